@@ -1,0 +1,38 @@
+"""A toolbox for seeing how low-level vision models work.
+
+>>> import salgui
+>>> salgui.run("photo.jpg", "sim").output  # doctest: +SKIP
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Resolved on first use, so that `import salgui` and `salgui --help` cost nothing.
+_HOMES = {
+    "run": "salgui.library",
+    "load_preset": "salgui.files.presets",
+    "save_preset": "salgui.files.presets",
+    "preset_names": "salgui.files.presets",
+    "Pipeline": "salgui.engine.pipeline",
+    "Result": "salgui.engine.result",
+    "Picture": "salgui.picture",
+    "Key": "salgui.maps",
+    "Maps": "salgui.maps",
+    "Plane": "salgui.maps",
+    "Context": "salgui.stage",
+    "Pointwise": "salgui.stage",
+    "Stage": "salgui.stage",
+    "parameter": "salgui.parameters",
+    "SalguiError": "salgui.errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'salgui' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

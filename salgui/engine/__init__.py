@@ -1,0 +1,1 @@
+"""Pipelines, and the cache and threads that run them."""

@@ -1,0 +1,127 @@
+"""Running a pipeline, recomputing only the layers below a change."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable, Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+from cachetools import LRUCache
+
+from salgui.engine.pipeline import Pipeline
+from salgui.engine.result import Result, input_to
+from salgui.engine.threads import CORES, Spread
+from salgui.errors import Cancelled, SalguiError, one_line
+from salgui.maps import Maps
+from salgui.picture import Picture
+from salgui.stage import Context, Stage
+
+Kept = TypeVar("Kept", Maps, Picture)
+
+DEFAULT_CACHE_BYTES = 300 * 2**20
+# Keys and bookkeeping weigh something too, which bounds the number of tiny entries.
+_ENTRY_BYTES = 2**16
+
+
+class StageError(SalguiError):
+    """A stage failed while running."""
+
+    def __init__(self, slot: str, message: str) -> None:
+        super().__init__(slot, message)
+        self.slot = slot
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.slot}: {self.message}"
+
+
+class _Entry(NamedTuple, Generic[Kept]):
+    value: Kept
+    seconds: float
+    nbytes: int
+
+
+class Engine:
+    """Runs pipelines through a cache bounded in bytes. Threads may share one."""
+
+    def __init__(self, cache_bytes: int = DEFAULT_CACHE_BYTES, threads: int = CORES) -> None:
+        self._cache: LRUCache[Hashable, _Entry] = LRUCache(  # type: ignore[type-arg]
+            cache_bytes, getsizeof=lambda entry: entry.nbytes
+        )
+        self._lock = threading.Lock()
+        self._threads = threads
+
+    @property
+    def cached_bytes(self) -> int:
+        return int(self._cache.currsize)
+
+    def working_picture(self, picture: Picture, longer_side: int) -> Picture:
+        shape = picture.shape_within(longer_side)
+        if shape == picture.shape:
+            return picture
+        return self._remembered((picture.token, shape), lambda: picture.within(longer_side)).value
+
+    def run(
+        self,
+        picture: Picture,
+        pipeline: Pipeline,
+        cancel: threading.Event | None = None,
+        until: str = "finish",
+    ) -> Result:
+        """Run the slots down to ``until``. Setting ``cancel`` raises `Cancelled` between maps."""
+        each = Spread(self._threads, cancel or threading.Event())
+        working = self.working_picture(picture, pipeline.options.working_size)
+        layers: dict[str, Maps] = {}
+        seconds: dict[str, float] = {}
+        computed: list[str] = []
+        key: Hashable = working.token
+        for slot, stage in pipeline.stages.items():
+            if each.cancel.is_set():
+                raise Cancelled
+            if slot == "l5":
+                key = key, pipeline.options.mute, pipeline.options.solo
+            key = key, stage.fingerprint()
+            maps = input_to(slot, pipeline, layers, working.shape)
+            context = Context(working, _above(pipeline, layers), dict(layers), each)
+
+            def compute(
+                stage: Stage = stage, maps: Maps = maps, context: Context = context
+            ) -> Maps:
+                computed.append(stage.slot)
+                return _call(stage, maps, context)
+
+            layers[slot], seconds[slot], _ = self._remembered(key, compute, unchanged=maps)
+            if slot == until:
+                break
+        return Result(pipeline, working, picture.shape, layers, seconds, tuple(computed))
+
+    def _remembered(
+        self, key: Hashable, compute: Callable[[], Kept], unchanged: Maps | None = None
+    ) -> _Entry[Kept]:
+        with self._lock:
+            entry = self._cache.get(key)
+        if entry is not None:
+            return entry
+        start = time.perf_counter()
+        value = compute()
+        entry = _Entry(value, time.perf_counter() - start, value.nbytes + _ENTRY_BYTES)
+        # A skipped layer is its input, which is already counted.
+        if value is not unchanged and entry.nbytes <= self._cache.maxsize:
+            with self._lock:
+                self._cache[key] = entry
+        return entry
+
+
+def _above(pipeline: Pipeline, layers: Mapping[str, Maps]) -> dict[str, Stage]:
+    return {slot: pipeline[slot] for slot in layers}
+
+
+def _call(stage: Stage, maps: Maps, context: Context) -> Maps:
+    try:
+        output = stage(maps, context)
+    except Cancelled:
+        raise
+    except Exception as error:
+        raise StageError(stage.slot, one_line(error)) from error
+    if not isinstance(output, Maps):
+        raise StageError(stage.slot, f"the stage returned {type(output).__name__}, not Maps")
+    return output

@@ -1,0 +1,204 @@
+"""A pipeline: one stage per slot, always in a combination that can run."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from salgui.engine.registry import stage_class, stages_for
+from salgui.engine.selection import Groups
+from salgui.errors import SalguiError, unknown
+from salgui.parameters import Parameter, Settings, parameter
+from salgui.stage import SLOTS, Stage
+from salgui.traits import PERCEIVED, SALIENCY, Trait
+
+
+class Options(Settings):
+    """What a pipeline holds beside its stages."""
+
+    working_size: int = parameter(
+        1024,
+        0,
+        16384,
+        unit="px",
+        help="Larger images are shrunk to this longer side first; 0 turns the limit off.",
+    )
+    mute: Groups = parameter((), help="Channels, scales and orientations left out after L4.")
+    solo: Groups = parameter((), help="The only channels, scales or orientations kept after L4.")
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """An immutable model. Each ``with_`` method gives a changed copy."""
+
+    stages: Mapping[str, Stage]
+    options: Options = field(default_factory=Options)
+    name: str = field(default="custom", compare=False)
+    """The preset that it started from."""
+    description: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        missing = [slot for slot in SLOTS if slot not in self.stages]
+        if missing:
+            raise SalguiError(f"the pipeline has no stage for {', '.join(missing)}")
+        object.__setattr__(self, "stages", {slot: self.stages[slot] for slot in SLOTS})
+        traits: frozenset[Trait] = frozenset()
+        for slot, stage in self.stages.items():
+            if reason := stage.refusal(traits):
+                fitting = ", ".join(c.kind for c in stages_for(slot) if not c.refusal(traits))
+                raise SalguiError(f"{slot}={stage.kind} {reason}; these fit here: {fitting}")
+            traits = stage.traits_after(traits)
+
+    def __getitem__(self, slot: str) -> Stage:
+        return self.stages[slot]
+
+    def __hash__(self) -> int:
+        return hash((self.options, *(stage.fingerprint() for stage in self.stages.values())))
+
+    def traits_before(self, slot: str | None) -> frozenset[Trait]:
+        """What reaches a slot; with None, what leaves the pipeline."""
+        traits: frozenset[Trait] = frozenset()
+        for name, stage in self.stages.items():
+            if name == slot:
+                break
+            traits = stage.traits_after(traits)
+        return traits
+
+    @property
+    def gives_saliency(self) -> bool:
+        """False if the output is a perceived image."""
+        return SALIENCY in self.traits_before(None)
+
+    def choices(self, slot: str) -> dict[type[Stage], str | None]:
+        """Every stage of a slot, with the reason why it cannot follow the ones above, if any."""
+        traits = self.traits_before(slot)
+        return {choice: choice.refusal(traits) for choice in stages_for(slot)}
+
+    def parameters(self) -> dict[str, Parameter]:
+        """Every parameter by its ``--set`` name, such as ``l3.alpha``."""
+        return dict(Options.parameters()) | {
+            f"{slot}.{name}": declared
+            for slot, stage in self.stages.items()
+            for name, declared in stage.parameters().items()
+        }
+
+    def settings(self) -> dict[str, Any]:
+        """Every choice and value by its ``--set`` name."""
+        flat: dict[str, Any] = dict(self.options)
+        for slot, stage in self.stages.items():
+            flat |= {slot: stage.kind} | {f"{slot}.{name}": value for name, value in stage}
+        return flat
+
+    def differences(self, other: "Pipeline") -> dict[str, tuple[Any, Any]]:
+        """The settings that differ, as (ours, theirs), with None for one that a side lacks."""
+        ours, theirs = self.settings(), other.settings()
+        pairs = {name: (ours.get(name), theirs.get(name)) for name in ours | theirs}
+        return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+    def with_stages(self, *chosen: Stage) -> "Pipeline":
+        """Use these stages, moving other slots below them to a fitting choice where needed."""
+        fixed = {stage.slot: stage for stage in chosen}
+        stages = {**self.stages, **fixed}
+        above = [slot for slot in SLOTS if all(_index(slot) < _index(s) for s in fixed)]
+        fitted = _fit(stages, {*fixed, *above}, list(SLOTS), frozenset())
+        # With no fit, building the pipeline as it was asked for raises the reason.
+        return Pipeline(fitted or stages, self.options, self.name, self.description)
+
+    def with_settings(self, settings: Mapping[str, Any] | Iterable[str]) -> "Pipeline":
+        """Apply ``{"l3": "sigmoid", "l3.alpha": 0.5}`` or ``["l3=sigmoid", "l3.alpha=0.5"]``."""
+        pairs = settings.items() if isinstance(settings, Mapping) else map(_split, settings)
+        kinds: dict[str, type[Stage]] = {}
+        values: dict[str, dict[str, Any]] = {}
+        options = dict(self.options)
+        for path, value in pairs:
+            slot, _, name = path.strip().casefold().partition(".")
+            if slot in options and not name:
+                options[slot] = value
+            elif slot not in SLOTS:
+                raise unknown("setting", path, [*SLOTS, *options])
+            elif name:
+                values.setdefault(slot, {})[name.replace("-", "_")] = value
+            else:
+                kinds[slot] = stage_class(slot, value)
+
+        def built(slot: str) -> Stage:
+            kind = kinds.get(slot, type(self[slot]))
+            kept = dict(self[slot]) if kind is type(self[slot]) else {}
+            return kind.parse(kept | values.get(slot, {}), f"{slot}.")
+
+        changed = self.with_stages(*map(built, {*kinds, *values}))
+        return Pipeline(changed.stages, Options.parse(options), self.name, self.description)
+
+    def moves_to(self, changed: "Pipeline", asked: Iterable[str]) -> list[str]:
+        """In words, the slots that had to move, other than those whose change was asked for."""
+        named = {path.strip().casefold().partition("=")[0].strip() for path in asked}
+        return [
+            f"{SLOTS[slot]} is now “{stage.title or stage.kind}”, to fit the layers above."
+            for slot, stage in changed.stages.items()
+            if slot not in named and stage.kind != self[slot].kind
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every setting as plain data, in the shape of a preset file."""
+        stages = {
+            slot: {"kind": stage.kind, **stage.model_dump(mode="json")}
+            for slot, stage in self.stages.items()
+        }
+        about = {"name": self.name, "description": self.description}
+        return about | self.options.model_dump(mode="json") | stages
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Pipeline":
+        """The reverse of `to_dict`. An absent value takes its default, an absent layer "none"."""
+        rest = _lower_case(data)
+        name, description = str(rest.pop("name", "custom")), str(rest.pop("description", ""))
+        for entry in rest:
+            if entry not in SLOTS and entry not in Options.parameters():
+                raise unknown("setting", entry, [*SLOTS, *Options.parameters()])
+        stages = {}
+        for slot in SLOTS:
+            table = rest.pop(slot, "none")
+            values = _lower_case(table) if isinstance(table, Mapping) else {"kind": table}
+            stages[slot] = stage_class(slot, values.pop("kind", "")).parse(values, f"{slot}.")
+        return cls(stages, Options.parse(rest), name, description)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Worker processes rebuild stages from plain data, so a plugin's class needs no import path.
+        return Pipeline.from_dict, (self.to_dict(),)
+
+
+def _index(slot: str) -> int:
+    return list(SLOTS).index(slot)
+
+
+def _lower_case(table: Mapping[str, Any]) -> dict[str, Any]:
+    lowered = {str(name).strip().casefold(): value for name, value in table.items()}
+    if len(lowered) < len(table):
+        raise SalguiError("a setting is given twice, in different letter case")
+    return lowered
+
+
+def _split(setting: str) -> tuple[str, str]:
+    path, equals, value = setting.partition("=")
+    if not equals:
+        raise SalguiError(f"the setting {setting!r} must be NAME=VALUE, such as l3.alpha=0.5")
+    return path, value.strip()
+
+
+def _fit(
+    stages: Mapping[str, Stage], fixed: set[str], slots: list[str], traits: frozenset[Trait]
+) -> dict[str, Stage] | None:
+    """The first combination that runs, keeping each slot's present stage wherever it can."""
+    if not slots:
+        return {} if traits & {SALIENCY, PERCEIVED} else None
+    present = stages[slots[0]]
+    others = [] if slots[0] in fixed else stages_for(slots[0])
+    tried = set()
+    for kind in (type(present), *others):
+        after = kind.traits_after(traits)
+        if kind.refusal(traits) or after in tried:
+            continue
+        tried.add(after)
+        below = _fit(stages, fixed, slots[1:], after)
+        if below is not None:
+            return {slots[0]: present if kind is type(present) else kind(), **below}
+    return None

@@ -1,0 +1,94 @@
+"""What a run gives: the output, and every layer on the way to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from salgui.engine.pipeline import Pipeline
+from salgui.engine.selection import heard
+from salgui.engine.threads import Spread
+from salgui.maps import RESULT, Array, Maps, Shape
+from salgui.ops.stretch import stretch
+from salgui.picture import Picture
+from salgui.stage import SLOTS, Context
+
+_ORDER = list(SLOTS)
+
+
+def input_to(slot: str, pipeline: Pipeline, layers: Mapping[str, Maps], shape: Shape) -> Maps:
+    """The maps that enter a slot. Solo and mute act between L4 and L5."""
+    if slot == _ORDER[0]:
+        return Maps({}, shape)
+    maps = layers[_ORDER[_ORDER.index(slot) - 1]]
+    return heard(maps, pipeline.options.mute, pipeline.options.solo) if slot == "l5" else maps
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    pipeline: Pipeline
+    picture: Picture
+    """At the working size."""
+    shape: Shape
+    """Of the original image."""
+    layers: Mapping[str, Maps]
+    seconds: Mapping[str, float]
+    """What each layer took when it was computed."""
+    computed: tuple[str, ...]
+    """The slots that ran this time; the others came from the cache."""
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.pipeline.name} on {self.picture.name}, {self.shape}>"
+
+    @cached_property
+    def working_output(self) -> Array:
+        """`output` at the working size."""
+        last = self.layers["finish"]
+        if not self.pipeline.gives_saliency:
+            planes = [plane.sampled(last.shape) for plane in last.values()]
+            return planes[0] if len(planes) == 1 else np.dstack(planes)
+        if self.picture.is_blank:
+            # Nothing stands out, whatever borders, priors or random weights would paint.
+            return np.zeros(last.shape, np.float32)
+        return stretch(last[RESULT].sampled(last.shape))
+
+    @cached_property
+    def output(self) -> Array:
+        """float32 at the image's size: saliency from 0 to 1, or the unclipped perceived image."""
+        if self.shape == self.picture.shape:
+            return self.working_output
+        full = cv2.resize(self.working_output, self.shape[::-1], interpolation=cv2.INTER_LINEAR)
+        return np.clip(full, 0, 1, out=full) if self.pipeline.gives_saliency else full
+
+    def to_working(self, x: float, y: float) -> tuple[float, float]:
+        """A point of the original image in the working image."""
+        return _rescaled(x, y, self.shape, self.picture.shape)
+
+    def to_original(self, x: float, y: float) -> tuple[float, float]:
+        return _rescaled(x, y, self.picture.shape, self.shape)
+
+    def input_to(self, slot: str) -> Maps:
+        return input_to(slot, self.pipeline, self.layers, self.picture.shape)
+
+    def context(self) -> Context:
+        """For asking a stage more about this run."""
+        return Context(self.picture, self.pipeline.stages, self.layers, Spread())
+
+    def _repr_png_(self) -> bytes:
+        """Jupyter shows the image beside the output."""
+        output = cv2.convertScaleAbs(np.clip(self.working_output, 0, 1), alpha=255)
+        if self.pipeline.gives_saliency:
+            shown = cv2.applyColorMap(output, cv2.COLORMAP_INFERNO)
+        else:
+            shown = cv2.cvtColor(
+                output, cv2.COLOR_GRAY2BGR if output.ndim == 2 else cv2.COLOR_RGB2BGR
+            )
+        return cv2.imencode(".png", np.hstack([self.picture.bytes()[..., ::-1], shown]))[
+            1
+        ].tobytes()
+
+
+def _rescaled(x: float, y: float, source: Shape, target: Shape) -> tuple[float, float]:
+    return (x + 0.5) * target[1] / source[1] - 0.5, (y + 0.5) * target[0] / source[0] - 0.5

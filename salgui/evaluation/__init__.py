@@ -1,0 +1,1 @@
+"""Datasets, metrics, sweeps and training."""

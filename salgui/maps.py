@@ -1,0 +1,205 @@
+"""The data that stages exchange: planes keyed by channel, scale and orientation."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Protocol
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Shape = tuple[int, int]
+"""Height and width."""
+
+
+class Key(NamedTuple):
+    """Which map. The grid shows a channel's scales across and the other two fields down."""
+
+    channel: str
+    scale: int = 0
+    """1 is the finest; 0 means that the map has no scale."""
+    orientation: str = ""
+    """`degrees(angle)`, a name such as ``isotropic`` or ``diagonal``, or empty."""
+    variant: str = ""
+    """What else tells maps apart: a sign, a surround level."""
+
+    @property
+    def angle(self) -> float | None:
+        """The direction of the preferred bar, in degrees anticlockwise from horizontal."""
+        return float(self.orientation[:-1]) if self.orientation.endswith("°") else None
+
+    @property
+    def row(self) -> str:
+        return f"{self.orientation} {self.variant}".strip()
+
+    @property
+    def label(self) -> str:
+        parts = self.channel, f"scale {self.scale}" if self.scale else "", self.row
+        return ", ".join(part for part in parts if part)
+
+
+RESULT = Key("result")
+"""The combined map of a saliency read-out. Other keys of that layer are its ingredients."""
+
+
+def degrees(angle: float) -> str:
+    """An angle as an orientation of a `Key`."""
+    return f"{angle:.4g}°"
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """One read-only float32 map, and how it lies over the working image.
+
+    The centre of ``values[j, i]`` is at ``x = origin[0] + i step[0]``, ``y = origin[1] + j
+    step[1]``. It may reach past the image to the right and downwards.
+    """
+
+    values: Array
+    step: tuple[float, float] = (1.0, 1.0)
+    origin: tuple[float, float] = (0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        values = np.asarray(self.values, np.float32)
+        if values.ndim != 2 or values.size == 0:
+            raise ValueError(f"a map must be a 2-D array with cells, not of shape {values.shape}")
+        values.flags.writeable = False
+        object.__setattr__(self, "values", values)
+
+    @classmethod
+    def covering(cls, values: Array, shape: Shape) -> "Plane":
+        """A plane whose cells tile an image of this shape, as `cv2.resize` lays them."""
+        step = shape[1] / values.shape[1], shape[0] / values.shape[0]
+        return cls(values, step, ((step[0] - 1) / 2, (step[1] - 1) / 2))
+
+    @classmethod
+    def centred(cls, values: Array, step: float = 1.0) -> "Plane":
+        """A kernel or window whose middle is at (0, 0)."""
+        rows, columns = values.shape
+        return cls(values, (step, step), (-step * (columns - 1) / 2, -step * (rows - 1) / 2))
+
+    def with_values(self, values: Array) -> "Plane":
+        """Other values on the same grid."""
+        return Plane(values, self.step, self.origin)
+
+    def visible(self, shape: Shape) -> Array:
+        """The cells that lie over an image of this shape."""
+        rows = math.ceil((shape[0] - 0.5 - self.origin[1]) / self.step[1])
+        columns = math.ceil((shape[1] - 0.5 - self.origin[0]) / self.step[0])
+        return self.values[: max(rows, 1), : max(columns, 1)]
+
+    def cell(self, x: float, y: float) -> tuple[int, int]:
+        """The row and column nearest to a point of the working image."""
+        rows, columns = self.values.shape
+        row = round((y - self.origin[1]) / self.step[1])
+        column = round((x - self.origin[0]) / self.step[0])
+        return min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+
+    def at(self, x: float, y: float) -> float:
+        """The bilinear value at a point of the working image."""
+        point = Plane(np.zeros((1, 1), np.float32), origin=(x, y))
+        return float(self.on_grid_of(point)[0, 0])
+
+    def on_grid_of(self, other: "Plane") -> Array:
+        """Bilinear samples at the cells of another plane."""
+        return self.sampled(other.values.shape, other.step, other.origin)
+
+    def sampled(
+        self,
+        shape: Shape,
+        step: tuple[float, float] = (1.0, 1.0),
+        origin: tuple[float, float] = (0.0, 0.0),
+    ) -> Array:
+        """Bilinear samples on a grid, by default the working image's own; edges repeat."""
+        rows, columns = self.values.shape
+        if (step, origin) == (self.step, self.origin) and rows >= shape[0] and columns >= shape[1]:
+            return self.values[: shape[0], : shape[1]]
+        if np.allclose(
+            _extent(self.values.shape, self.step, self.origin), _extent(shape, step, origin)
+        ):
+            return cv2.resize(self.values, shape[::-1], interpolation=cv2.INTER_LINEAR)
+        to_cells = np.array(
+            [
+                [step[0] / self.step[0], 0, (origin[0] - self.origin[0]) / self.step[0]],
+                [0, step[1] / self.step[1], (origin[1] - self.origin[1]) / self.step[1]],
+            ]
+        )
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(
+            self.values, to_cells, shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """Left, top, width and height in working pixels, whose first one spans -0.5 to 0.5."""
+        return _extent(self.values.shape, self.step, self.origin)
+
+
+def _extent(
+    shape: tuple[int, ...], step: tuple[float, float], origin: tuple[float, float]
+) -> tuple[float, float, float, float]:
+    return origin[0] - step[0] / 2, origin[1] - step[1] / 2, shape[1] * step[0], shape[0] * step[1]
+
+
+class Transform(Protocol):
+    """The way back from an invertible filter bank's planes to a channel."""
+
+    @property
+    def residuals(self) -> Mapping[str, Plane]:
+        """Each channel's coarsest approximation."""
+
+    def invert(self, planes: Mapping[Key, Plane], residual: Array) -> Array:
+        """One channel at the working size from its planes. Absent planes count as zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class Maps(Mapping[Key, Plane]):
+    """A layer's output. Any key may be absent: muted, or a scale too coarse for the image."""
+
+    planes: Mapping[Key, Plane]
+    shape: Shape
+    """Of the working image."""
+    signed: bool = False
+    transform: Transform | None = None
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """Results that are not maps, such as a code vector."""
+
+    def __getitem__(self, key: Key) -> Plane:
+        return self.planes[key]
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self.planes)
+
+    def __len__(self) -> int:
+        return len(self.planes)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    @property
+    def channels(self) -> list[str]:
+        return list(dict.fromkeys(key.channel for key in self))
+
+    @property
+    def scales(self) -> list[int]:
+        return sorted({key.scale for key in self})
+
+    def of_channel(self, channel: str) -> dict[Key, Plane]:
+        return {key: plane for key, plane in self.planes.items() if key.channel == channel}
+
+    def with_planes(self, planes: Mapping[Key, Plane], *, signed: bool = False) -> "Maps":
+        """The next layer's maps: same image and transform, no extras."""
+        return replace(self, planes=planes, signed=signed, extras={})
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that these maps keep alive, counting a shared buffer once."""
+        arrays = [plane.values for plane in self.planes.values()]
+        arrays += [extra for extra in self.extras.values() if isinstance(extra, np.ndarray)]
+        owners = (array.base if isinstance(array.base, np.ndarray) else array for array in arrays)
+        return sum({id(owner): owner.nbytes for owner in owners}.values())

@@ -1,0 +1,1 @@
+"""Colour: from the picture to channels."""

@@ -1,0 +1,42 @@
+"""The last, visible step of a saliency pipeline: smoothing and a centre prior."""
+
+from salgui.maps import RESULT, Maps, Plane
+from salgui.ops.blur import centre_gaussian, gaussian_blur
+from salgui.ops.stretch import stretch
+from salgui.parameters import parameter
+from salgui.stage import Context, Stage
+from salgui.traits import SALIENCY
+
+
+class Smooth(Stage):
+    """Blurs the map, and can favour the middle of the image, as people's eyes do.
+
+    Both are off at zero. The prior multiplies the map, stretched to 0-1, by a central Gaussian.
+    """
+
+    slot = "finish"
+    kind = "smooth"
+    title = "Smoothing, centre prior"
+    equation = r"S' = (S * G_\sigma)\,(1 - p + p\,G_{\mathrm{centre}})"
+    source = "Common practice in saliency benchmarks"
+    order = 0
+    needs = (SALIENCY,)
+    provides = (SALIENCY,)
+
+    blur: float = parameter(0.0, 0, 10, unit="%", help="σ of the blur, in % of the longer side.")
+    centre: float = parameter(
+        0.0, 0, 1, label="centre prior", help="How much the middle of the image is favoured."
+    )
+    centre_width: float = parameter(
+        0.25, 0.05, 1, label="prior width", help="σ of the prior, as a share of each side."
+    )
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        plane = maps[RESULT]
+        if self.blur:
+            sigma = self.blur / 100 * max(maps.shape) / max(plane.step)
+            plane = plane.with_values(gaussian_blur(plane.visible(maps.shape), sigma))
+        if self.centre:
+            prior = 1 - self.centre + self.centre * centre_gaussian(maps.shape, self.centre_width)
+            plane = Plane(stretch(plane.sampled(maps.shape)) * prior)
+        return maps.with_planes({RESULT: plane})

@@ -1,0 +1,1 @@
+"""L2: the first non-linearity."""

@@ -1,0 +1,1 @@
+"""Read-outs: from many maps to one result."""

@@ -1,0 +1,1 @@
+"""Generated displays. Every class declared here appears in the stimulus lab."""
