@@ -1,12 +1,12 @@
 """Writing a file whole or not at all."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from salgui.errors import SalguiError
+from salgui.errors import SalguiError, unknown
 
 
 @contextmanager
@@ -37,3 +37,11 @@ def write_text(path: str | Path, text: str, inputs: Iterable[Path | None] = ()) 
 def refuse_inputs(target: Path, inputs: Iterable[Path | None]) -> None:
     if target.exists() and any(p and p.exists() and target.samefile(p) for p in inputs):
         raise SalguiError(f"{target} is an input and will not be overwritten; choose another name")
+
+
+def suffix_among(path: str | Path, suffixes: Sequence[str]) -> str:
+    """The lower-case suffix of a file to be written, which must be one of these."""
+    suffix = Path(path).suffix.casefold()
+    if suffix not in suffixes:
+        raise unknown(f"file type of {Path(path).name}:", suffix, suffixes)
+    return suffix

@@ -1,0 +1,92 @@
+"""The ``salgui`` program. Each module of `commands` holds a function ``command``."""
+
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from salgui.cli import commands
+from salgui.cli.terminal import complain
+from salgui.errors import SalguiError, one_line, unknown
+
+_HELP = """See how low-level vision models work.
+
+\b
+Without a command, the window opens:
+  salgui [IMAGE] [--preset NAME_OR_FILE] [--set NAME=VALUE] [--plugin FILE]
+"""
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command and exit. Bad input gives one line on stderr."""
+    try:
+        words = _with_command(list(sys.argv[1:] if arguments is None else arguments))
+        status = _program(words[0])(words, prog_name="salgui", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except (SalguiError, OSError) as error:
+        complain(one_line(error))
+        status = 1
+    except MemoryError:
+        complain("there is not enough memory; try a smaller working_size")
+        status = 1
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except typer.TyperException as error:
+        complain(f"{error.format_message()} (see salgui {words[0]} --help)")
+        status = 2
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _command_names() -> list[str]:
+    return sorted(m.name.replace("_", "-") for m in pkgutil.iter_modules(commands.__path__))
+
+
+def _with_command(words: list[str]) -> list[str]:
+    """Put ``window`` first unless another command is named."""
+    first = words[0] if words else "-"
+    if first in _OWN_OPTIONS or first in _command_names():
+        return words
+    if first.replace("-", "").isalpha() and first[0] != "-" and not Path(first).exists():
+        raise unknown("command or file", first, _command_names())
+    return ["window", *words]
+
+
+def _program(first: str) -> typer.Typer:
+    """Only the command that will run is imported; help needs them all."""
+    program = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+    @program.callback(help=_HELP)
+    def root(
+        version: bool = typer.Option(
+            False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+        ),
+    ) -> None:
+        pass
+
+    for name in _command_names() if first in _OWN_OPTIONS else [first]:
+        module = import_module(f"{commands.__name__}.{name.replace('-', '_')}")
+        program.command(name)(module.command)
+    return program
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from salgui.version import VERSION
+
+        print(f"salgui {VERSION}")
+        raise typer.Exit

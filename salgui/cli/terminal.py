@@ -1,0 +1,37 @@
+"""Messages and progress. Both go to stderr, which keeps stdout for results."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+def note(message: str) -> None:
+    """One line of plain text. A file's name can neither break the line nor steer the terminal."""
+    print("".join(c if c.isprintable() else " " for c in message), file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    note(f"salgui: {message}")
+
+
+@contextmanager
+def progress(title: str, total: int | None = None) -> Iterator[Callable[[int, int | None], None]]:
+    """Yield ``report(done, total)``, which moves a bar if stderr is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    with bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    ) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

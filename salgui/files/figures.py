@@ -1,0 +1,49 @@
+"""Making and saving matplotlib figures, without pyplot and from any thread."""
+
+import threading
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from salgui.files.atomic import atomic_path, suffix_among
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+_DPI = 200
+# matplotlib's settings and its mathtext parser are shared by all figures.
+_drawing = threading.Lock()
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    """An empty figure of this many inches that lays itself out."""
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained", facecolor="white")
+
+
+def literal(text: str) -> str:
+    """A user's text as a label, in which dollar signs do not start mathtext."""
+    return text.replace("$", r"\$")
+
+
+def save_figure(
+    figure: "Figure",
+    path: str | Path,
+    inputs: Iterable[Path | None] = (),
+    png_text: dict[str, str] | None = None,
+) -> None:
+    """Write PNG, SVG or PDF. Lines and labels stay vectors, and labels can be edited."""
+    from matplotlib import rc_context
+
+    suffix = suffix_among(path, FIGURE_SUFFIXES)
+    warnings.filterwarnings("ignore", message="Glyph .* missing from")
+    with (
+        atomic_path(path, inputs) as draft,
+        _drawing,
+        rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}),
+    ):
+        metadata = png_text if suffix == ".png" else None
+        figure.savefig(draft, format=suffix[1:], dpi=_DPI, metadata=metadata)
