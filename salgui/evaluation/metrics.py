@@ -1,0 +1,193 @@
+"""Saliency metrics as functions of plain arrays.
+
+The rank metrics take histograms over the 256 `levels` of a map, on the last axis: ``own`` at the
+image's fixations, ``other`` at other images' fixations and ``area`` over every pixel.
+`salgui.evaluation.truth.Truth` builds all of these from a map and a list of fixations.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from salgui.errors import unknown
+from salgui.maps import Array
+from salgui.ops.stretch import stretch
+
+LEVELS = 256
+_KL_BINS = 16
+# MATLAB's eps, with which the MIT benchmark keeps its logarithms finite.
+_EPS = 2.0**-52
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    help: str
+    higher_is_better: bool = True
+    pooled: bool = False
+    """Computed over a whole dataset, so that one image has no value."""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title} {'↑' if self.higher_is_better else '↓'}"
+
+    @property
+    def explained(self) -> str:
+        return f"{self.help} {'Higher' if self.higher_is_better else 'Lower'} is better."
+
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric(
+            "kl",
+            "KL",
+            "How far the map's values at fixations differ from those at another image's, in bits.",
+            pooled=True,
+        ),
+        Metric(
+            "aroc",
+            "AROC",
+            "Area under the ROC of fixations against another image's, pooled over the dataset.",
+            pooled=True,
+        ),
+        Metric("warp", "WARP", "Area under weighted recall against area. It rewards centre bias."),
+        Metric("sauc", "sAUC", "Area under the ROC of fixations against all other images'."),
+        Metric("auc_judd", "AUC-Judd", "Area under the ROC of fixations against all other pixels."),
+        Metric("nss", "NSS", "The mean value at fixations, in standard deviations of the map."),
+        Metric("cc", "CC", "Correlation with the fixation density."),
+        Metric("similarity", "Similarity", "The mass that the map shares with the density."),
+        Metric(
+            "kl_density",
+            "Density KL",
+            "Divergence of the map from the fixation density, in nats.",
+            higher_is_better=False,
+        ),
+        Metric("info_gain", "Info gain", "Bits per fixation gained over the centre baseline."),
+    )
+}
+
+
+def metrics_named(names: Iterable[str]) -> tuple[str, ...]:
+    """The metrics' own names, from names or titles in any letter case."""
+
+    def plain(text: str) -> str:
+        return text.strip().casefold().replace("-", "_").replace(" ", "_")
+
+    spelled = {plain(text): m.name for m in METRICS.values() for text in (m.name, m.title)}
+    found = []
+    for name in [names] if isinstance(names, str) else names:
+        if plain(name) not in spelled:
+            raise unknown("metric", name, METRICS)
+        found.append(spelled[plain(name)])
+    return tuple(dict.fromkeys(found))
+
+
+def levels(saliency: Array) -> Array:
+    """A map stretched and cut into 256 levels."""
+    return cv2.convertScaleAbs(stretch(saliency), alpha=LEVELS - 1)
+
+
+def histogram(values: Array, weights: Array | None = None) -> Array:
+    """Counts of the levels at some points, or over a whole map."""
+    if values.ndim == 2:
+        return cv2.calcHist([values], [0], None, [LEVELS], [0, LEVELS]).ravel().astype(float)
+    return np.bincount(values, weights, LEVELS)
+
+
+def share_above(counts: Array) -> Array:
+    """The share above each threshold as it falls: 257 values from 0 to 1.
+
+    Of fixations this is the true positive rate (thesis eq. 4.2), of pixels the area (eq. 4.3).
+    """
+    above = np.insert(np.cumsum(counts[..., ::-1], axis=-1, dtype=float), 0, 0, axis=-1)
+    return np.asarray(above / above[..., -1:])
+
+
+def aroc(own: Array, other: Array) -> Array:
+    """Area under the ROC; ties count half. Higher is better.
+
+    With one image's fixations against those of all other images, this is the shuffled AUC.
+    """
+    return np.asarray(np.trapezoid(share_above(own), share_above(other)))
+
+
+def kl(own: Array, other: Array) -> Array:
+    """Thesis eq. 4.1, in bits over 16 bins, skipping empty ones. Higher is better."""
+
+    def shares(counts: Array) -> Array:
+        binned = counts.reshape(*counts.shape[:-1], _KL_BINS, -1).sum(-1)
+        return np.asarray(binned / binned.sum(-1, keepdims=True))
+
+    p, q = np.broadcast_arrays(shares(other), shares(own))
+    ratio = np.divide(p, q, out=np.ones(p.shape), where=(p > 0) & (q > 0))
+    return np.asarray((p * np.log2(ratio)).sum(-1))
+
+
+def warp(weighted: Array, area: Array) -> float:
+    """Area under recall against area, with fixations weighted by density. Higher is better."""
+    return float(aroc(weighted, area))
+
+
+def auc_judd(own: Array, area: Array) -> float:
+    """Area under the ROC against unfixated pixels, as Judd draws it. Higher is better."""
+    unfixated = np.maximum(area - own, 0)
+    if not unfixated.any():
+        return 0.5
+    # Her curve joins the fixations' points by straight lines, which adds a triangle to each step.
+    above_lowest = unfixated[np.flatnonzero(own)[0] + 1 :].sum() / unfixated.sum()
+    return float(aroc(own, unfixated) + above_lowest / (2 * own.sum()))
+
+
+def nss(saliency: Array, rows: Array, columns: Array) -> float:
+    """Normalised scanpath saliency; 0 for a flat map. Higher is better."""
+    mean, deviation = _moments(saliency)
+    return float((saliency[rows, columns].mean() - mean) / deviation) if deviation else 0.0
+
+
+def cc(saliency: Array, density: Array) -> float:
+    """Pearson's correlation; 0 for a flat map. Higher is better."""
+    (mean, deviation), (its_mean, its_deviation) = _moments(saliency), _moments(density)
+    if not deviation or not its_deviation:
+        return 0.0
+    return (_mean(saliency * density) - mean * its_mean) / (deviation * its_deviation)
+
+
+def similarity(saliency: Array, density: Array) -> float:
+    """The intersection of two stretched distributions. Higher is better."""
+    return _mean(np.minimum(_relative(stretch(saliency)), _relative(stretch(density))))
+
+
+def kl_density(saliency: Array, density: Array) -> float:
+    """The MIT benchmark's divergence of a map from the density, in nats. Lower is better."""
+    eps = np.float32(_EPS * saliency.size)
+    truth = _relative(density)
+    return _mean(truth * np.log(np.float32(_EPS) + truth / (_relative(saliency) + eps)))
+
+
+def info_gain(saliency: Array, baseline: Array, rows: Array, columns: Array) -> float:
+    """Bits per fixation gained over a baseline map. Higher is better."""
+
+    def bits(values: Array) -> float:
+        chance = _relative(stretch(values))[rows, columns].astype(float) / values.size
+        return float(np.log2(_EPS + chance).mean())
+
+    return bits(saliency) - bits(baseline)
+
+
+def _mean(values: Array) -> float:
+    return float(cv2.mean(values)[0])
+
+
+def _moments(values: Array) -> tuple[float, float]:
+    mean, deviation = (float(moment[0, 0]) for moment in cv2.meanStdDev(values))
+    return mean, deviation if deviation > 1e-6 * abs(mean) else 0.0
+
+
+def _relative(values: Array) -> Array:
+    """A map as a distribution times its size. One that is all zero is uniform."""
+    mean = _mean(values)
+    return values / np.float32(mean) if mean > 0 else np.ones(values.shape, np.float32)
