@@ -1,0 +1,60 @@
+"""ASIM's filters: a blob detector and bar detectors on a Gaussian pyramid."""
+
+import cv2
+
+from salgui.maps import Array, Key, Maps, Plane, degrees
+from salgui.ops.doog import dog1, doog2
+from salgui.ops.wavelet import gaussian_pyramid, scales_that_fit
+from salgui.parameters import parameter
+from salgui.stage import Context, Stage
+from salgui.traits import SCALES, SIGNED
+
+
+class Doog(Stage):
+    """Looks for blobs and bars, not edges: one round filter and several oriented ones.
+
+    Each scale applies the same filters to the image at half the size.
+    """
+
+    slot = "l1"
+    kind = "doog"
+    title = "Blobs and bars (DOOG)"
+    equation = (
+        r"DOG1 = G_{0.71\sigma} - G_{1.14\sigma}"
+        "\n"
+        r"DOOG2 = 2\,G(0) - G(\sigma) - G(-\sigma),\quad \sigma_x = 3\sigma_y"
+    )
+    source = "Malik & Perona 1990; thesis eq. 2.16"
+    order = 2
+    provides = (SIGNED, SCALES)
+    keeps_layout = False
+
+    scales: int = parameter(6, 1, 9, help="Octaves of detail; those that do not fit are dropped.")
+    size: float = parameter(0.9, 0.5, 4, unit="px", help="σ of the filters at the finest scale.")
+    orientations: int = parameter(4, 1, 8, help="The number of bar filters, evenly turned.")
+
+    def kernels(self) -> dict[str, Array]:
+        angles = (180 * turn / self.orientations for turn in range(self.orientations))
+        return {"isotropic": dog1(self.size)} | {degrees(a): doog2(self.size, a) for a in angles}
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        scales, kernels = scales_that_fit(maps.shape, self.scales), self.kernels()
+        pyramids = context.each(
+            lambda plane: gaussian_pyramid(plane.sampled(maps.shape), scales), maps.values()
+        )
+        levels = {
+            Key(key.channel, scale, name): level
+            for key, pyramid in zip(maps, pyramids, strict=True)
+            for scale, level in enumerate(pyramid, 1)
+            for name in kernels
+        }
+
+        def filtered(key: Key) -> Plane:
+            values = cv2.filter2D(levels[key], -1, kernels[key.orientation])
+            return Plane(values, (2.0 ** (key.scale - 1),) * 2)
+
+        planes = dict(zip(levels, context.each(filtered, levels), strict=True))
+        return Maps(planes, maps.shape, signed=True)
+
+    def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
+        return {"filter": Plane.centred(self.kernels()[key.orientation], plane.step[0])}

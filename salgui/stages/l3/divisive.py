@@ -1,0 +1,46 @@
+"""Divisive normalisation: contrasts of any size become values from 0 to 1."""
+
+import numpy as np
+
+from salgui.maps import Array, Key
+from salgui.parameters import parameter
+from salgui.stage import Pointwise
+from salgui.traits import POSITIVE, UNIT
+
+
+class RationalQuadratic(Pointwise):
+    """Saturates early: a centre as strong as its surround already gives one half."""
+
+    slot = "l3"
+    kind = "rational"
+    title = "Rational quadratic (QRF)"
+    equation = r"z = \frac{r^2}{1 + r^2}"
+    source = "Thesis eq. 2.3"
+    order = 0
+    provides = (POSITIVE, UNIT)
+
+    def response(self, key: Key, values: Array) -> Array:
+        squared = np.square(values, dtype=np.float32)
+        return np.asarray(squared / (1 + squared))
+
+
+class Sigmoid(Pointwise):
+    """Saturates later than the rational quadratic, so only strong contrasts stand out.
+
+    It passes one half where the contrast is β / α.
+    """
+
+    slot = "l3"
+    kind = "sigmoid"
+    title = "Sigmoid (SF)"
+    equation = r"z = \frac{1}{1 + e^{-\alpha r + \beta}}"
+    source = "Thesis eq. 3.4"
+    order = 1
+    provides = (POSITIVE, UNIT)
+
+    alpha: float = parameter(0.5, 0, 10, label="α", help="How steeply the curve rises.")
+    beta: float = parameter(2.5, 0, 20, label="β", help="Moves the rise to higher contrasts.")
+
+    def response(self, key: Key, values: Array) -> Array:
+        exponent = np.minimum(self.beta - self.alpha * values, 80, dtype=np.float32)
+        return np.asarray(1 / (1 + np.exp(exponent)))

@@ -1,0 +1,170 @@
+"""The extended contrast sensitivity function (ECSF), and the thesis's variations on it."""
+
+import math
+import zlib
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from salgui.maps import Array, Key
+from salgui.parameters import parameter
+from salgui.stage import Pointwise
+from salgui.traits import POSITIVE, UNIT
+
+
+class Sensitivity(NamedTuple):
+    """One channel's ECSF."""
+
+    gain: float
+    peak: float
+    fine_width: float
+    coarse_width: float
+    floor_scale: float
+    floor_width: float
+
+    def g(self, scale: int) -> float:
+        """Eq. 2.5."""
+        width = self.fine_width if scale <= self.peak else self.coarse_width
+        return self.gain * _bell(scale - self.peak, width)
+
+    def k(self, scale: int) -> float:
+        """Eq. 2.6, with the σ3 that it misprints as σ1."""
+        return _bell(min(scale - self.floor_scale, 0), self.floor_width)
+
+    def ecsf(self, z: Array, scale: int) -> Array:
+        """Eq. 2.4."""
+        return np.asarray(z * self.g(scale) + self.k(scale), np.float32)
+
+
+def _bell(distance: float, width: float) -> float:
+    height = math.exp(-(distance**2) / (2 * width**2))
+    # Smaller factors would give denormal floats, which are slow to compute with.
+    return height if height > 1e-15 else 0.0
+
+
+_DECLARED = {
+    "gain": ("b", 0, 10, "", "The weight of full contrast at the best scale"),
+    "peak": ("sg", 0, 9, "", "The scale at which contrast counts most"),
+    "fine_width": ("σ1", 0.1, 5, "oct", "How far sensitivity reaches towards finer scales"),
+    "coarse_width": ("σ2", 0.1, 5, "oct", "How far sensitivity reaches towards coarser scales"),
+    "floor_scale": ("sk", 0, 9, "", "The scale from which even no contrast has weight 1"),
+    "floor_width": ("σ3", 0.1, 5, "oct", "How far that floor reaches towards finer scales"),
+}
+
+
+def _field(name: str, default: float, *, colour: bool = False) -> Any:
+    symbol, low, high, unit, meaning = _DECLARED[name]
+    label = f"{'colour ' if colour else ''}{name.replace('_', ' ').removesuffix(' scale')} {symbol}"
+    channels = "the colour channels" if colour else "intensity"
+    return parameter(default, low, high, label=label, unit=unit, help=f"{meaning}, for {channels}.")
+
+
+class Weighting(Pointwise):
+    slot = "l4"
+    equation = (
+        r"\alpha = z\,g(s) + k(s)"
+        "\n"
+        r"g = b\,e^{-(s - s_g)^2 / 2\sigma_{1,2}^2} \quad k = e^{-\min(s - s_k,\,0)^2 / 2\sigma_3^2}"
+    )
+    needs = (POSITIVE,)
+    provides = (POSITIVE,)
+
+
+class Ecsf(Weighting):
+    """Weights each contrast by how visible its scale is: the middle scales count most.
+
+    The defaults were fitted to eye movements. Intensity has one curve; all other channels share
+    a second.
+    """
+
+    kind = "ecsf"
+    title = "Sensitivity (ECSF)"
+    source = "Murray, Vanrell, Otazu & Parraga, CVPR 2011; thesis eq. 2.4-2.6"
+    order = 0
+
+    gain: float = _field("gain", 4.981624)
+    peak: float = _field("peak", 4.0)
+    fine_width: float = _field("fine_width", 1.021035)
+    coarse_width: float = _field("coarse_width", 1.048155)
+    floor_scale: float = _field("floor_scale", 4.530974)
+    floor_width: float = _field("floor_width", 0.212226)
+    colour_gain: float = _field("gain", 3.611746, colour=True)
+    colour_peak: float = _field("peak", 4.724440, colour=True)
+    colour_fine_width: float = _field("fine_width", 1.360638, colour=True)
+    colour_coarse_width: float = _field("coarse_width", 0.796124, colour=True)
+    colour_floor_scale: float = _field("floor_scale", 5.059210, colour=True)
+    colour_floor_width: float = _field("floor_width", 0.348766, colour=True)
+
+    def sensitivity(self, channel: str) -> Sensitivity:
+        prefix = "" if channel == "intensity" else "colour_"
+        return Sensitivity(*(getattr(self, prefix + name) for name in Sensitivity._fields))
+
+    def response(self, key: Key, values: Array) -> Array:
+        return self.sensitivity(key.channel).ecsf(values, key.scale)
+
+
+class Quantised(Ecsf):
+    """The ECSF in steps: contrast falls into equal bins, each with the weight of its middle.
+
+    A bin at a scale is one word of the thesis's visual code.
+    """
+
+    kind = "quantised"
+    title = "Quantised ECSF (QW)"
+    equation = r"\alpha = \frac{\lfloor n z \rfloor + 1/2}{n}\,g(s) + k(s)"
+    source = "Thesis section 3.3.1"
+    order = 1
+    needs = (UNIT,)
+
+    bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
+
+    def response(self, key: Key, values: Array) -> Array:
+        middles = (np.arange(self.bins) + 0.5) / self.bins
+        return binned(values, super().response(key, middles))
+
+
+class Random(Weighting):
+    """Gives each bin of contrast at each scale a random weight: a control for the ECSF."""
+
+    kind = "random"
+    title = "Random weights"
+    equation = r"\alpha = A_{c,\,s,\,\lfloor n z \rfloor},\quad A \sim U(0, 1)"
+    source = "Thesis section 4.3.4"
+    order = 60
+    needs = (UNIT,)
+
+    seed: int = parameter(0, 0, 999, help="The same seed gives the same weights.")
+    bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
+
+    def response(self, key: Key, values: Array) -> Array:
+        generator = np.random.default_rng([self.seed, key.scale, zlib.crc32(key.channel.encode())])
+        return binned(values, generator.random(self.bins, np.float32))
+
+
+class InductionEcsf(Weighting):
+    """The ECSF fitted to brightness and colour matches.
+
+    Weights above 1 push a patch away from its surround (contrast); weights below 1 blend it in
+    (assimilation). The peak stands for the viewing distance.
+    """
+
+    kind = "induction"
+    title = "Induction ECSF"
+    source = "Otazu, Parraga & Vanrell, Journal of Vision 2010"
+    order = 2
+
+    peak: float = parameter(
+        3.0, 0, 7, label="peak ν", help="The most visible scale; raise it to step back."
+    )
+
+    def response(self, key: Key, values: Array) -> Array:
+        if key.channel == "intensity":
+            sensitivity = Sensitivity(1, self.peak, 1.25, 1.25, self.peak + 2, 2)
+        else:
+            sensitivity = Sensitivity(2, self.peak + 1, 2, 1.25, self.peak + 2, 2)
+        return sensitivity.ecsf(values, key.scale)
+
+
+def binned(z: Array, weights: Array) -> Array:
+    """The weight of each value's bin, of equal bins from 0 to 1."""
+    return weights.take((z * len(weights)).astype(np.int32), mode="clip")

@@ -1,0 +1,38 @@
+"""The read-out of the induction models: the image as it is seen."""
+
+from salgui.maps import RESULT, Array, Key, Maps, Plane
+from salgui.stage import Context, ReadOut
+from salgui.stages.colour.spaces import REVERSIBLE_COLOUR, ColourSpace
+from salgui.traits import INVERTIBLE, PERCEIVED, POSITIVE
+
+
+class Perceived(ReadOut):
+    """Rebuilds the image from its wavelet planes, each coefficient times its weight.
+
+    The result predicts the brightness and colour that people see, illusions included.
+    """
+
+    kind = "perceived"
+    title = "Perceived image"
+    equation = r"I_{\mathrm{perceived}} = \sum_s \sum_o \alpha_{s,o}\,w_{s,o} + c_n"
+    source = "Otazu, Parraga & Vanrell, Journal of Vision 2010; thesis eq. 3.1"
+    order = 90
+    needs = (INVERTIBLE, POSITIVE, REVERSIBLE_COLOUR)
+    provides = (PERCEIVED,)
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        space, coefficients = context.stages["colour"], context.layers["l1"]
+        assert isinstance(space, ColourSpace)
+
+        def rebuilt(channel: str) -> Array:
+            assert coefficients.transform is not None
+            weighted = {
+                key: weight.with_values(weight.values * coefficients[key].on_grid_of(weight))
+                for key, weight in maps.of_channel(channel).items()
+            }
+            residual = coefficients.transform.residuals[channel].values
+            return coefficients.transform.invert(weighted, residual)
+
+        image = space.join(context.each(rebuilt, space.channels))
+        keys = [RESULT] if len(image) == 1 else [Key("red"), Key("green"), Key("blue")]
+        return Maps(dict(zip(keys, map(Plane, image), strict=True)), maps.shape)
