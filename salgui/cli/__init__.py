@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,6 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit. Bad input gives one line on stderr."""
     try:
         words = _with_command(list(sys.argv[1:] if arguments is None else arguments))
+        if words[0] != "window":
+            # Being told to stop tidies up as Ctrl-C does.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         status = _program(words[0])(words, prog_name="salgui", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:

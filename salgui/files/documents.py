@@ -35,6 +35,8 @@ def document_text(data: Mapping[str, Any], what: str, version: int) -> str:
 
 
 def read_text(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
+    if path.exists() and not path.is_file():
+        raise SalguiError("this is a folder or a device, not a file")
     if path.stat().st_size > limit:
         raise SalguiError(f"larger than the limit of {limit // 2**20} MB")
     return path.read_text(encoding="utf-8-sig")

@@ -2,11 +2,10 @@
 
 import threading
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from salgui.files.atomic import atomic_path, suffix_among
+from salgui.files.atomic import Inputs, atomic_file, suffix_among
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,7 +31,7 @@ def literal(text: str) -> str:
 def save_figure(
     figure: "Figure",
     path: str | Path,
-    inputs: Iterable[Path | None] = (),
+    inputs: Inputs = (),
     png_text: dict[str, str] | None = None,
 ) -> None:
     """Write PNG, SVG or PDF. Lines and labels stay vectors, and labels can be edited."""
@@ -41,9 +40,9 @@ def save_figure(
     suffix = suffix_among(path, FIGURE_SUFFIXES)
     warnings.filterwarnings("ignore", message="Glyph .* missing from")
     with (
-        atomic_path(path, inputs) as draft,
+        atomic_file(path, inputs) as file,
         _drawing,
         rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}),
     ):
         metadata = png_text if suffix == ".png" else None
-        figure.savefig(draft, format=suffix[1:], dpi=_DPI, metadata=metadata)
+        figure.savefig(file, format=suffix[1:], dpi=_DPI, metadata=metadata)

@@ -1,14 +1,15 @@
-"""Presets: pipelines stored as TOML."""
+"""Presets: pipelines stored as TOML, in a file of their own or inside an exported PNG."""
 
 from functools import cache
 from pathlib import Path
 
 from salgui.engine.pipeline import Pipeline
-from salgui.errors import unknown
+from salgui.errors import SalguiError, unknown
 from salgui.files.atomic import write_text
 from salgui.files.documents import document_text, naming, parse_document, read_text
 
 VERSION = 1
+_PNG_KEYWORD = "salgui-preset"
 _BUILT_IN = Path(__file__).parents[1] / "presets"
 # The order of the manual's first table; any others follow by name.
 _FIRST = (
@@ -27,13 +28,15 @@ def preset_names() -> tuple[str, ...]:
 
 
 def load_preset(preset: PresetLike) -> Pipeline:
-    """A pipeline from a built-in name or a file."""
+    """A pipeline from a built-in name, a preset file or a PNG that salgui exported."""
     if isinstance(preset, Pipeline):
         return preset
     if isinstance(preset, str) and preset.strip().casefold() in preset_names():
         return _built_in(preset.strip().casefold())
     path = Path(preset)
     with naming(path):
+        if path.suffix.casefold() == ".png":
+            return parse_preset(_text_in_png(path), path.stem)
         if path.suffix or path.is_file():
             return parse_preset(read_text(path), path.stem)
     raise unknown("preset", preset, (*preset_names(), "or a .toml file"))
@@ -53,6 +56,24 @@ def parse_preset(text: str, name: str = "custom") -> Pipeline:
 
 def preset_text(pipeline: Pipeline) -> str:
     return document_text(pipeline.to_dict(), "preset", VERSION)
+
+
+def png_text_of(pipeline: Pipeline) -> dict[str, str]:
+    """The text entries with which a PNG carries its settings."""
+    return {_PNG_KEYWORD: preset_text(pipeline).encode(errors="replace").decode()}
+
+
+def _text_in_png(path: Path) -> str:
+    from PIL.PngImagePlugin import PngImageFile
+
+    with path.open("rb") as file:
+        try:
+            entries = PngImageFile(file).info
+        except (SyntaxError, ValueError):
+            raise SalguiError("not a PNG file, or a damaged one") from None
+    if _PNG_KEYWORD not in entries:
+        raise SalguiError("this PNG carries no settings; only those exported by salgui do")
+    return str(entries[_PNG_KEYWORD])
 
 
 @cache

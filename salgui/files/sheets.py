@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from salgui.files.atomic import write_text
+from salgui.files.atomic import Inputs, write_text
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_FORMULA = re.compile(r"[\t\n]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
@@ -25,7 +25,7 @@ def save_csv(
     path: str | Path,
     header: Sequence[str],
     rows: Iterable[Sequence[Any]],
-    inputs: Iterable[Path | None] = (),
+    inputs: Inputs = (),
 ) -> None:
     write_text(path, csv_text(header, rows), inputs)
 

@@ -1,0 +1,109 @@
+"""Saving a result's output, or the raw maps of a layer."""
+
+import io
+import re
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from salgui.engine.result import Result
+from salgui.errors import unknown
+from salgui.files.atomic import Inputs, atomic_file, suffix_among
+from salgui.files.presets import png_text_of, preset_text
+from salgui.maps import Array, Key, Maps
+
+RESULT_SUFFIXES = (".png", ".tif", ".tiff", ".npy", ".mat")
+LAYER_SUFFIXES = (".npz", ".mat")
+LAYER_VERSION = 1
+_MATLAB_NAME_LENGTH = 58  # Of 63, which leaves room for a number.
+
+
+def save_result(result: Result, path: str | Path, inputs: Inputs = ()) -> None:
+    """Write `Result.output`: 8 bits and the settings in a PNG, float32 in TIFF, NPY or MAT."""
+    suffix_among(path, RESULT_SUFFIXES)
+    save_array(result.output, path, (result.picture.path, *inputs), png_text_of(result.pipeline))
+
+
+def save_array(
+    values: Array,
+    path: str | Path,
+    inputs: Inputs = (),
+    png_text: dict[str, str] | None = None,
+) -> None:
+    """Write a grey or RGB array: uint8, or floats of which a PNG keeps the range 0 to 1."""
+    suffix = suffix_among(path, RESULT_SUFFIXES)
+    with atomic_file(path, inputs) as file:
+        if suffix == ".png":
+            from PIL import Image, PngImagePlugin
+
+            chunks = PngImagePlugin.PngInfo()
+            for key, text in (png_text or {}).items():
+                chunks.add_itxt(key, text)
+            if values.dtype != np.uint8:
+                values = cv2.convertScaleAbs(np.maximum(values, 0), alpha=255)
+            Image.fromarray(values).save(file, "PNG", pnginfo=chunks, compress_level=1)
+        elif suffix == ".npy":
+            np.save(file, values, allow_pickle=False)
+        elif suffix == ".mat":
+            from scipy.io import savemat
+
+            savemat(file, {"output": values})
+        else:
+            import tifffile
+
+            # tifffile wants a file to have a name.
+            encoded = io.BytesIO()
+            tifffile.imwrite(
+                encoded, values, photometric="rgb" if values.ndim == 3 else "minisblack"
+            )
+            file.write(encoded.getbuffer())
+
+
+def layer_of(result: Result, layer: str) -> Maps:
+    if layer.casefold() not in result.layers:
+        raise unknown("layer", layer, result.layers)
+    return result.layers[layer.casefold()]
+
+
+def save_layer(result: Result, layer: str, path: str | Path, inputs: Inputs = ()) -> None:
+    """Write every map of a layer at its own resolution as NPZ or MAT, with where each lies."""
+    suffix = suffix_among(path, LAYER_SUFFIXES)
+    maps = layer_of(result, layer)
+    names = _variable_names(list(maps))
+    planes = list(maps.values())
+    variables: dict[str, Any] = {
+        **{name: plane.values for name, plane in zip(names, planes, strict=True)},
+        **{f"extra_{n}": v for n, v in maps.extras.items() if isinstance(v, np.ndarray)},
+        "map_names": np.array(names, str),
+        "map_labels": np.array([key.label for key in maps], str),
+        "map_steps": np.array([plane.step for plane in planes], float).reshape(-1, 2),
+        "map_origins": np.array([plane.origin for plane in planes], float).reshape(-1, 2),
+        "working_shape": np.array(maps.shape),
+        "image_shape": np.array(result.shape),
+        "settings": preset_text(result.pipeline),
+        "version": LAYER_VERSION,
+    }
+    with atomic_file(path, (result.picture.path, *inputs)) as file:
+        if suffix == ".npz":
+            np.savez(file, **variables)
+        else:
+            from scipy.io import savemat
+
+            cells = {name: variables[name].astype(object) for name in ("map_names", "map_labels")}
+            savemat(file, variables | cells)
+
+
+def _variable_names(keys: list[Key]) -> list[str]:
+    """Distinct names that MATLAB accepts, such as ``red_green_s2_45deg``."""
+    names: dict[str, None] = {}
+    for index, key in enumerate(keys):
+        row = key.row.replace("°", "deg").replace("+", "plus").replace("−", "minus")
+        words = re.findall(
+            "[A-Za-z0-9]+", f"{key.channel} {f's{key.scale}' * bool(key.scale)} {row}"
+        )
+        name = "_".join(words)[:_MATLAB_NAME_LENGTH]
+        name = name if name[:1].isalpha() else f"m{name}"
+        names[f"{name}_{index}" if name in names else name] = None
+    return list(names)
