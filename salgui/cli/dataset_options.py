@@ -19,7 +19,44 @@ def _option(name: str, metavar: str, help: str) -> Any:
 def _import_options(
     fixations: Annotated[
         Path | None,
-        _option("--fixations", "FILE", "A fixation table, or a folder of them."),
+        _option(
+            "--fixations",
+            "FILE",
+            "A fixation table, or a folder of them. By default, those beside the images.",
+        ),
+    ] = None,
+    screen: Annotated[
+        str,
+        _option(
+            "--screen",
+            "WxH",
+            "The screen's size, for a table in screen pixels. Images are centred on it.",
+        ),
+    ] = "",
+    place: Annotated[
+        str,
+        _option(
+            "--place",
+            "PLACE",
+            "Where the image was on the screen: centre, fit, stretch, LEFT,TOP or "
+            "LEFT,TOP,WIDTH,HEIGHT.",
+        ),
+    ] = "",
+    coordinates: Annotated[
+        str,
+        _option(
+            "--coordinates",
+            "KIND",
+            "What x and y count: image or screen pixels, or fraction (of the image).",
+        ),
+    ] = "auto",
+    columns: Annotated[
+        list[str] | None,
+        _option(
+            "--column",
+            "ROLE=HEADING",
+            "The column that holds image, x, y, observer, order, duration or trial. Repeatable.",
+        ),
     ] = None,
     drop_first: Annotated[
         int, _option("--drop-first", "N", "Drop the first N fixations of each scanpath.")
@@ -27,7 +64,14 @@ def _import_options(
 ) -> "ImportOptions":
     from salgui.evaluation.datasets import ImportOptions
 
-    return ImportOptions(fixations, drop_first)
+    return ImportOptions().changed(
+        fixations=fixations,
+        screen=screen,
+        place=place,
+        coordinates=coordinates,
+        columns=columns or (),
+        drop_first=drop_first,
+    )
 
 
 def with_import_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,21 +1,39 @@
 """Opening folders of images with human fixations."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from salgui.errors import SalguiError
 from salgui.evaluation.datasets.folders import files_below
 from salgui.evaluation.datasets.layouts import LAYOUTS
 from salgui.evaluation.datasets.model import Dataset, Fixations, Item
 from salgui.evaluation.datasets.options import ImportOptions
 
-__all__ = ["Dataset", "Fixations", "ImportOptions", "Item", "open_dataset"]
+__all__ = ["Dataset", "Fixations", "ImportOptions", "Item", "open_dataset", "public_dataset"]
 
 
-def open_dataset(folder: str | Path, options: ImportOptions | None = None) -> Dataset:
-    """Open a public dataset's folder, or a folder of images with a fixation table."""
-    folder, options = Path(folder).absolute(), options or ImportOptions()
+def open_dataset(
+    folder: str | Path, options: ImportOptions | None = None, **changes: Any
+) -> Dataset:
+    """Open a public dataset's folder, or a folder of images with a fixation table.
+
+    Keywords are the fields of `ImportOptions`.
+
+    >>> open_dataset("photos", fixations="report.xls", screen="1920x1080")  # doctest: +SKIP
+    """
+    folder, options = Path(folder).absolute(), (options or ImportOptions()).changed(**changes)
     files = files_below(folder)
-    for layout in LAYOUTS:
-        if (dataset := layout(folder, files, options)) is not None:
-            return dataset
-    raise SalguiError(f"{folder}: no dataset here")
+    if dataset := public_dataset(folder, files, options):
+        return dataset
+    # Only tables need polars, which is slow to import.
+    from salgui.evaluation.datasets.tables.placing import place
+    from salgui.evaluation.datasets.tables.recording import read_recording
+
+    return place(read_recording(folder, files, options), options).dataset()
+
+
+def public_dataset(folder: Path, files: Sequence[Path], options: ImportOptions) -> Dataset | None:
+    """The dataset, if the folder has a known layout and no table is asked for."""
+    if options.describes_a_table:
+        return None
+    return next(filter(None, (layout(folder, files, options) for layout in LAYOUTS)), None)

@@ -10,22 +10,13 @@ import numpy as np
 from salgui.errors import SalguiError, one_line
 from salgui.evaluation.datasets.model import Dataset, Fixations, Item
 from salgui.evaluation.datasets.options import ImportOptions
+from salgui.files.images import image_shape
 
 NO_POSITION = "with no position"
 OFF_IMAGE = "off the image"
 FIRST = "first in a scanpath"
 NO_IMAGE = "with no image file"
-UNREADABLE = "on an unreadable image"
-
-
-def image_shape(path: Path) -> tuple[int, int]:
-    from PIL import Image
-
-    try:
-        with Image.open(path) as image:
-            return image.height, image.width
-    except OSError:
-        raise SalguiError(f"{path}: not an image") from None
+UNREADABLE = "on an unusable image"
 
 
 class Collector:
@@ -71,10 +62,14 @@ class Collector:
 
     def dataset(self, folder: Path, layout: str, sources: Sequence[Path]) -> Dataset:
         used = [path for path in self.images if path in self._kept]
-        root = commonpath([path.parent for path in used or self.images])
+        if not used:
+            why = ", ".join(f"{count:,} {reason}" for reason, count in (+self.dropped).items())
+            cause = next(iter(self._problems.values()), why or "there are none")
+            raise SalguiError(f"{folder}: no fixation can be used: {cause}")
+        root = commonpath([path.parent for path in used])
         items = tuple(Item(p.relative_to(root).as_posix(), p, *self._kept[p]) for p in used)
         unused = len(self.images) - len(items) - len(self._problems)
-        left_out = Counter({"with no fixations": unused, "unreadable": len(self._problems)})
+        left_out = Counter({"with no fixations": unused, "unusable": len(self._problems)})
         return Dataset(
             folder=folder,
             layout=layout,

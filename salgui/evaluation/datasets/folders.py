@@ -1,22 +1,22 @@
 """Finding images and other files below a dataset's folder."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from salgui.errors import SalguiError
+from salgui.files.images import IMAGE_SUFFIXES, natural_order
 
 MAX_FILES = 200_000
 MAX_DEPTH = 4
-_IMAGE_SUFFIXES = {
-    *(".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif"),
-    *(".heic", ".heif", ".ppm", ".pgm"),
-}
+_USUAL_HOMES = ("original image set", "images", "stimuli", "allstimuli")
 
 
 def files_below(folder: Path) -> list[Path]:
     """Every file down to `MAX_DEPTH` folders deep, but for hidden ones and programs' litter."""
+    if not folder.is_dir():
+        cause = "a file; give the folder of images" if folder.exists() else "no such folder"
+        raise SalguiError(f"{folder}: {cause}")
     found: list[Path] = []
     for root, folders, names in os.walk(folder, followlinks=True):
         here = Path(root)
@@ -29,12 +29,12 @@ def files_below(folder: Path) -> list[Path]:
 
 
 def images_among(files: Iterable[Path]) -> list[Path]:
-    return [path for path in files if path.suffix.lower() in _IMAGE_SUFFIXES]
+    return [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES]
 
 
-def natural_order(name: str) -> list[str]:
-    """A sort key that puts 2.jpg before 10.jpg."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
+def precedence(image: Path) -> tuple[bool, int]:
+    """Among images of one name, the lowest is the stimulus and not a map or a result."""
+    return image.parent.name.lower() not in _USUAL_HOMES, len(image.parts)
 
 
 def _is_visible(name: str) -> bool:

@@ -1,18 +1,27 @@
 """The folder layouts of public datasets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from salgui.errors import SalguiError
+from salgui.engine.threads import Spread
+from salgui.errors import SalguiError, one_line
 from salgui.evaluation.datasets.collecting import Collector
-from salgui.evaluation.datasets.folders import images_among
+from salgui.evaluation.datasets.folders import images_among, precedence
 from salgui.evaluation.datasets.model import Dataset, Fixations
 from salgui.evaluation.datasets.options import ImportOptions
+from salgui.files.images import read_picture
+
+
+class _Marks(NamedTuple):
+    """All that is kept of a mask."""
+
+    shape: tuple[int, ...]
+    fixations: Fixations
 
 
 def toronto(folder: Path, files: Sequence[Path], options: ImportOptions) -> Dataset | None:
@@ -25,7 +34,7 @@ def toronto(folder: Path, files: Sequence[Path], options: ImportOptions) -> Data
     by_number = {int(path.stem): path for path in collector.images}
     with _variable(source, "white") as masks:
         for number, mask in enumerate(masks.ravel(), 1):
-            _add_mask(collector, by_number.get(number), mask)
+            _add_marks(collector, by_number.get(number), _marks(mask))
     return collector.dataset(folder, "Toronto", [source])
 
 
@@ -47,7 +56,50 @@ def osie(folder: Path, files: Sequence[Path], options: ImportOptions) -> Dataset
     return collector.dataset(folder, "OSIE", [source])
 
 
-LAYOUTS = (toronto, osie)
+def mit1003(folder: Path, files: Sequence[Path], options: ImportOptions) -> Dataset | None:
+    """``ALLFIXATIONMAPS/NAME_fixPts.jpg`` marks the fixations on ``ALLSTIMULI/NAME.jpeg``."""
+    images = images_among(files)
+    masks = {p.stem[:-7].lower(): p for p in images if p.stem.lower().endswith("_fixpts")}
+    if not masks:
+        return None
+    named = [path for path in images if path.stem.lower() in masks]
+    home = _first_folder(named, next(iter(masks.values())).parent)[0].parent
+    maps = ("_fixpts", "_fixmap")
+    stimuli = [p for p in images if p.parent == home and not p.stem.lower().endswith(maps)]
+    by_name = {path.stem.lower(): path for path in stimuli}
+
+    def read(path: Path) -> _Marks:
+        # JPEG leaves faint ripples around each white point.
+        return _marks(read_picture(path).bytes()[..., 0] > 127)
+
+    pairs = {mask: by_name.get(name) for name, mask in masks.items()}
+    return _from_masks(Collector(stimuli, options), pairs, read).dataset(
+        folder, "MIT1003", [*pairs]
+    )
+
+
+def cat2000(folder: Path, files: Sequence[Path], options: ImportOptions) -> Dataset | None:
+    """``FIXATIONLOCS/Action/001.mat`` holds the mask for ``Stimuli/Action/001.jpg``."""
+
+    def below(name: str, paths: Sequence[Path]) -> dict[tuple[Path, str, str], Path]:
+        inside = [path for path in paths if path.parent.parent.name.lower() == name]
+        return {(p.parents[2], p.parent.name.lower(), p.stem.lower()): p for p in inside}
+
+    masks = below("fixationlocs", [path for path in files if path.suffix.lower() == ".mat"])
+    if not masks:
+        return None
+    stimuli = below("stimuli", images_among(files))
+
+    def read(path: Path) -> _Marks:
+        with _variable(path, "fixLocs") as mask:
+            return _marks(mask)
+
+    pairs = {mask: stimuli.get(key) for key, mask in masks.items()}
+    collector = _from_masks(Collector([*stimuli.values()], options), pairs, read)
+    return collector.dataset(folder, "CAT2000", [*pairs])
+
+
+LAYOUTS = (toronto, osie, mit1003, cat2000)
 
 
 def _osie_fixations(subjects: Sequence[Any]) -> Fixations:
@@ -61,18 +113,41 @@ def _osie_fixations(subjects: Sequence[Any]) -> Fixations:
     return Fixations(x, y, np.repeat(observers, counts), order, joined("fix_duration"))
 
 
-def _add_mask(collector: Collector, path: Path | None, mask: NDArray[Any]) -> None:
+def _from_masks(
+    collector: Collector, images: dict[Path, Path | None], read: Callable[[Path], _Marks]
+) -> Collector:
+    """Add the image of each mask file. A damaged mask costs only its own image."""
+
+    def attempt(mask: Path) -> _Marks | str:
+        try:
+            return read(mask)
+        except SalguiError as error:
+            return one_line(error)
+
+    for image, marks in zip(images.values(), Spread()(attempt, images), strict=True):
+        if isinstance(marks, _Marks):
+            _add_marks(collector, image, marks)
+        elif image:
+            collector.refuse(image, marks, 0)
+    return collector
+
+
+def _marks(mask: NDArray[Any]) -> _Marks:
     # Scanning booleans in the order that they lie in memory is many times faster than nonzero.
     order: Any = "F" if mask.flags.f_contiguous else "C"
-    y, x = np.unravel_index(np.flatnonzero(mask.ravel(order) != 0), mask.shape, order)
-    shape = collector.shape_of(path, len(x))
+    y, x = np.unravel_index(np.flatnonzero(mask.ravel(order) > 0), mask.shape, order)
+    return _Marks(mask.shape, Fixations(x.astype(float), y.astype(float)))
+
+
+def _add_marks(collector: Collector, path: Path | None, marks: _Marks) -> None:
+    shape = collector.shape_of(path, len(marks.fixations))
     if path is None or shape is None:
         return
-    if shape == mask.shape:
-        collector.add(path, shape, Fixations(x.astype(float), y.astype(float)))
+    if shape == marks.shape:
+        collector.add(path, shape, marks.fixations)
     else:
-        sizes = f"{shape[1]}x{shape[0]}, but its fixation map is {mask.shape[1]}x{mask.shape[0]}"
-        collector.refuse(path, f"{path}: the image is {sizes}", len(x))
+        sizes = f"{shape[1]}x{shape[0]}, but its fixation map is {marks.shape[1]}x{marks.shape[0]}"
+        collector.refuse(path, f"{path}: the image is {sizes}", len(marks.fixations))
 
 
 def _named(files: Sequence[Path], name: str) -> Path | None:
@@ -83,8 +158,7 @@ def _first_folder(images: Sequence[Path], source: Path) -> list[Path]:
     """The images of one folder: the stimuli's own if it is there, not a folder of results."""
     if not images:
         raise SalguiError(f"found {source} but not its images; choose the folder that holds both")
-    usual = ("original image set", "images", "stimuli")
-    home = min(images, key=lambda path: path.parent.name.lower() not in usual).parent
+    home = min(images, key=precedence).parent
     return [path for path in images if path.parent == home]
 
 

@@ -1,0 +1,1 @@
+"""Fixation tables: from cells, to tidy rows, to points on images."""
