@@ -1,0 +1,97 @@
+"""Each image's marks, kept on disk until a job ends, so that an interrupted one can go on."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from uuid import uuid4
+
+import cv2
+import numpy as np
+
+from salgui.engine.pipeline import Pipeline
+from salgui.engine.plugins import plugins_of
+from salgui.errors import SalguiError
+from salgui.files.atomic import atomic_path
+from salgui.maps import Array
+
+_PACKAGE = Path(__file__).parents[1]
+_ABANDONED_SECONDS = 30 * 24 * 3600
+
+
+def journals_folder() -> Path:
+    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
+    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+    return Path(os.path.expanduser(os.environ.get(variable) or usual), "salgui", "unfinished")  # noqa: PTH111
+
+
+def state_of(path: Path) -> object:
+    """What changes whenever a file is written or replaced."""
+    try:
+        stat = path.stat()
+    except OSError:
+        return str(path), None
+    return str(path), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
+
+
+def identity_of(pipeline: Pipeline) -> object:
+    """The settings, the files that the stages read, and the code of those that are not ours."""
+    stages = pipeline.stages.values()
+    plugins = plugins_of(stages)
+    sources: list[object] = []
+    for stage in stages:
+        module = type(stage).__module__
+        if module.startswith("salgui."):
+            continue
+        file = getattr(sys.modules.get(module), "__file__", None)
+        if file and any(type(stage) in plugin.stages for plugin in plugins):
+            # A plugin may import its neighbours.
+            sources += [state_of(path) for path in sorted(Path(file).parent.glob("*.py"))]
+        else:
+            sources.append(uuid4())  # Nothing tells whether this code has changed.
+    fingerprints = [stage.fingerprint() for stage in stages]
+    return pipeline.options, fingerprints, [plugin.code for plugin in plugins], sources
+
+
+class Journal:
+    """``job`` and each ``entry`` are all that the marks depend on, salgui's own code aside.
+
+    Nothing here raises: a full or read-only disk only means that the job cannot be resumed.
+    """
+
+    def __init__(self, job: object) -> None:
+        code = [state_of(path) for path in sorted(_PACKAGE.rglob("*.py"))]
+        program = code, state_of(Path(sys.executable)), np.__version__, cv2.__version__
+        self._folder = journals_folder() / _digest((job, program))
+
+    def read(self, entry: object) -> Array | None:
+        with suppress(Exception):
+            return np.asarray(np.load(self._file(entry), allow_pickle=False))
+        return None
+
+    def write(self, entry: object, marks: Array) -> None:
+        with suppress(SalguiError, OSError), atomic_path(self._file(entry)) as draft:
+            np.save(draft, marks)
+
+    def discard(self) -> None:
+        """Remove this job's marks, and those of jobs that nobody came back to."""
+        for folder in (self._folder, *_abandoned()):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _file(self, entry: object) -> Path:
+        return self._folder / f"{_digest(entry)}.npy"
+
+
+def _digest(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:32]
+
+
+def _abandoned() -> Iterable[Path]:
+    with suppress(OSError):
+        since = time.time() - _ABANDONED_SECONDS
+        return [path for path in journals_folder().iterdir() if path.stat().st_mtime < since]
+    return []

@@ -1,0 +1,189 @@
+"""Scoring every combination of the values of one or two parameters."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from salgui.engine.pipeline import Pipeline
+from salgui.engine.registry import stages_for
+from salgui.errors import SalguiError, unknown
+from salgui.evaluation.datasets import Dataset
+from salgui.evaluation.metrics import METRICS
+from salgui.evaluation.results import Evaluation
+from salgui.evaluation.scoring import bench_of, score_pipelines
+from salgui.evaluation.truth import SIGMA
+from salgui.files.presets import PresetLike, load_preset
+from salgui.maps import Array
+from salgui.parameters import Parameter
+from salgui.stage import SLOTS
+
+MAX_CELLS = 2500
+DEFAULT_STEPS = 6
+QUICK_METRICS = ("kl", "aroc", "warp", "sauc", "auc_judd", "nss")
+"""Those that do not compare a map with the density pixel by pixel."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The pipelines of a sweep. The first parameter runs down the rows."""
+
+    axes: Mapping[str, tuple[Any, ...]]
+    cells: Mapping[str, Pipeline]
+    """Row by row, named by their settings."""
+
+    @classmethod
+    def of(cls, pipeline: Pipeline, axes: Mapping[str, Iterable[Any] | str]) -> "Grid":
+        """Values are listed, or typed as `values_from` takes them."""
+        if not 1 <= len(axes) <= 2:
+            raise SalguiError(f"a sweep takes one or two parameters, not {len(axes)}")
+        values = {}
+        for typed, given in axes.items():
+            name = typed.strip().casefold().replace("-", "_")
+            listed = values_from(pipeline, name, given) if isinstance(given, str) else given
+            values[name] = _validated(pipeline, name, listed)
+        if len(values) < len(axes):
+            raise SalguiError("the two parameters of a sweep must differ")
+        _check_count(math.prod(map(len, values.values())))
+        settings = [dict(zip(values, cell, strict=True)) for cell in product(*values.values())]
+        return cls(values, {_named(cell): pipeline.with_settings(cell) for cell in settings})
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns; one parameter makes one row."""
+        *down, across = map(len, self.axes.values())
+        return math.prod(down), across
+
+    def settings(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.axes, cell, strict=True)) for cell in product(*self.axes.values())]
+
+    def labels(self) -> tuple[tuple[str, list[str]], tuple[str, list[str]]]:
+        """The name and the ticks of the rows, then of the columns."""
+        named = [(name, [value_text(v) for v in values]) for name, values in self.axes.items()]
+        return named[0] if len(named) > 1 else ("", [""]), named[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    grid: Grid
+    evaluation: Evaluation
+    """With a row for each cell."""
+
+    def means(self, metric: str) -> Array:
+        """In the grid's shape."""
+        if metric not in self.evaluation.metrics:
+            raise unknown("metric of this sweep", metric, self.evaluation.metrics)
+        scores = [self.evaluation.scores[cell][metric].mean for cell in self.grid.cells]
+        return np.reshape(scores, self.grid.shape)
+
+    def best(self, metric: str) -> str | None:
+        """The name of the best cell; None if the data cannot give this metric."""
+        means = self.means(metric) * (1 if METRICS[metric].higher_is_better else -1)
+        return None if np.isnan(means).all() else list(self.grid.cells)[np.nanargmax(means)]
+
+
+def sweep(
+    dataset: Dataset | str | Path,
+    preset: PresetLike,
+    parameters: Mapping[str, Iterable[Any] | str],
+    *,
+    metrics: Iterable[str] = QUICK_METRICS,
+    sigma: float = SIGMA,
+    **work: Any,
+) -> Sweep:
+    """Score a grid of settings. Layers above the swept ones are computed once per image.
+
+    ``parameters`` gives the values of one or two ``--set`` names; the rest is as for `evaluate`.
+
+    Examples
+    --------
+    >>> grid = {"l3.alpha": [0.5, 1, 2], "l3.beta": "0:2.5:6"}
+    >>> salgui.sweep("toronto", "asim", grid).means("warp").shape  # doctest: +SKIP
+    (3, 6)
+    """
+    grid = Grid.of(load_preset(preset), parameters)
+    return Sweep(grid, score_pipelines(bench_of(dataset, sigma), grid.cells, metrics, **work))
+
+
+def value_text(value: Any) -> str:
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def values_from(pipeline: Pipeline, name: str, text: str) -> Sequence[Any]:
+    """Values from ``0.5,1,2``, from ``FIRST:LAST:COUNT``, or from nothing for the whole range.
+
+    With spaces or semicolons between the values, a comma is a decimal comma.
+    """
+    text = text.strip()
+    if not text:
+        return usual_values(pipeline, name)
+    declared = None if name in SLOTS else _declared(pipeline, name)
+    if ":" not in text or not (declared and declared.type in (int, float)):
+        parts = re.split(r"\s*;\s*|,?\s+", text) if re.search(r"[;\s]", text) else text.split(",")
+        return [part.strip(",") for part in parts if part.strip(",")]
+    try:
+        first, last, count = text.replace(",", ".").split(":")
+        low, high, steps = float(first), float(last), int(count)
+        if steps < 2 or not math.isfinite(high - low):
+            raise ValueError
+    except ValueError:
+        raise SalguiError(
+            f"{name}: a range is FIRST:LAST:COUNT, such as 0:2.5:6, not {text[:40]!r}"
+        ) from None
+    _check_count(steps)
+    return _rounded(declared, np.linspace(low, high, steps), digits=6)
+
+
+def usual_values(pipeline: Pipeline, name: str) -> list[Any]:
+    """Every choice that can run, or even steps along a slider."""
+    if name in SLOTS:
+        return [stage.kind for stage, reason in pipeline.choices(name).items() if not reason]
+    declared = _declared(pipeline, name)
+    if declared.low is None or declared.high is None:
+        return [False, True] if declared.type is bool else list(declared.choices)
+    spaced = np.geomspace if declared.log and declared.low > 0 else np.linspace
+    steps = _rounded(declared, spaced(declared.low, declared.high, DEFAULT_STEPS), digits=3)
+    return list(dict.fromkeys([declared.low, *steps[1:-1], declared.high]))
+
+
+def _declared(pipeline: Pipeline, name: str) -> Parameter:
+    known = pipeline.parameters()
+    if name in known:
+        return known[name]
+    slot, _, field = name.partition(".")
+    having = [s.kind for s in stages_for(slot) if field in s.parameters()] if slot in SLOTS else []
+    if having:
+        raise SalguiError(
+            f"{slot}={pipeline[slot].kind} has no {field}; first set {slot}={having[0]}"
+        )
+    raise unknown("parameter", name, [*SLOTS, *known])
+
+
+def _rounded(declared: Parameter, values: Array, digits: int) -> list[Any]:
+    return [round(v) if declared.type is int else float(f"{v:.{digits}g}") for v in values.tolist()]
+
+
+def _validated(pipeline: Pipeline, name: str, values: Iterable[Any]) -> tuple[Any, ...]:
+    """The values as the pipeline holds them, each once."""
+    if name not in SLOTS:
+        _declared(pipeline, name)
+    listed = [value.item() if isinstance(value, np.generic) else value for value in values]
+    if not listed:
+        raise SalguiError(f"{name} needs values to sweep, such as {name}=1,2,3")
+    _check_count(len(listed))
+    held = (pipeline.with_settings({name: value}).settings()[name] for value in listed)
+    return tuple({value_text(value): value for value in held}.values())
+
+
+def _named(cell: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={value_text(value)}" for name, value in cell.items())
+
+
+def _check_count(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise SalguiError(f"a sweep can have up to {MAX_CELLS:,} cells, not {cells:,}")
