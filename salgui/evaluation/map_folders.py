@@ -58,13 +58,11 @@ def _matched(folder: Path, files: list[Path], dataset: Dataset) -> dict[str, lis
             owners[str(spelling)].add(item.name)
     exact, longer = defaultdict(list), defaultdict(list)
     for file in files:
-        parts = file.relative_to(folder).with_suffix("").as_posix().casefold().split("/")
+        stem = file.relative_to(folder).with_suffix("").as_posix().casefold()
         # Numbers may not follow: 12_2.png is the map of another image, not of 12.jpg.
-        cuts = [m.start() for m in re.finditer(r"[ _.-](?=[^\W\d])", parts[-1])]
+        cuts = [match.start() for match in re.finditer(r"[ _.-](?=[^\W\d][^/]*$)", stem)]
         for cut in (None, *cuts[::-1]):
-            stem = parts[-1][:cut]
-            spellings = ("/".join([*parts[start:-1], stem]) for start in range(len(parts)))
-            if found := next((owners[s] for s in spellings if s in owners), None):
+            if found := owners.get(stem[:cut]):
                 if len(found) == 1:
                     (exact if cut is None else longer)[min(found)].append(file)
                 break

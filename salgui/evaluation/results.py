@@ -118,5 +118,7 @@ class Evaluation:
 
     def _of_images(self, row: str, metric: str) -> Array:
         if metric not in self.paired_metrics:
-            raise SalguiError(f"only these have a value per image: {', '.join(self.paired_metrics)}")
+            raise SalguiError(
+                f"only these have a value per image: {', '.join(self.paired_metrics)}"
+            )
         return self.per_image[row][metric]

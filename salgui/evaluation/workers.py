@@ -42,7 +42,9 @@ class Work:
         if self.progress:
             self.progress(done, total)
 
-    def each(self, task: Task[Out], indices: Sequence[int]) -> "closing[Generator[Out, None, None]]":
+    def each(
+        self, task: Task[Out], indices: Sequence[int]
+    ) -> "closing[Generator[Out, None, None]]":
         """The results in order, as they come. Nothing is running once the block is left."""
         # joblib warns of unread results, which is what stopping early means.
         warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)
