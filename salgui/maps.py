@@ -99,8 +99,12 @@ class Plane:
 
     def at(self, x: float, y: float) -> float:
         """The bilinear value at a point of the working image."""
-        point = Plane(np.zeros((1, 1), np.float32), origin=(x, y))
-        return float(self.on_grid_of(point)[0, 0])
+        rows, columns = self.values.shape
+        row, down = divmod(min(max((y - self.origin[1]) / self.step[1], 0), rows - 1), 1)
+        column, across = divmod(min(max((x - self.origin[0]) / self.step[0], 0), columns - 1), 1)
+        near = self.values[int(row) : int(row) + 2, int(column) : int(column) + 2].tolist()
+        above, below = (line[0] + across * (line[-1] - line[0]) for line in (near[0], near[-1]))
+        return float(above + down * (below - above))
 
     def on_grid_of(self, other: "Plane") -> Array:
         """Bilinear samples at the cells of another plane."""
@@ -116,9 +120,7 @@ class Plane:
         rows, columns = self.values.shape
         if (step, origin) == (self.step, self.origin) and rows >= shape[0] and columns >= shape[1]:
             return self.values[: shape[0], : shape[1]]
-        if np.allclose(
-            _extent(self.values.shape, self.step, self.origin), _extent(shape, step, origin)
-        ):
+        if math.dist(self.extent, _extent(shape, step, origin)) < 1e-6:
             return cv2.resize(self.values, shape[::-1], interpolation=cv2.INTER_LINEAR)
         to_cells = np.array(
             [

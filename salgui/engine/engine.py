@@ -17,6 +17,7 @@ from salgui.stage import Context, Stage
 
 Kept = TypeVar("Kept", Maps, Picture)
 
+MAX_WORKING_PIXELS = 20_000_000
 DEFAULT_CACHE_BYTES = 300 * 2**20
 # Keys and bookkeeping weigh something too, which bounds the number of tiny entries.
 _ENTRY_BYTES = 2**16
@@ -56,6 +57,11 @@ class Engine:
 
     def working_picture(self, picture: Picture, longer_side: int) -> Picture:
         shape = picture.shape_within(longer_side)
+        if shape[0] * shape[1] > MAX_WORKING_PIXELS:
+            raise SalguiError(
+                f"{picture.name}: {shape[1]}×{shape[0]} is past the limit of "
+                f"{MAX_WORKING_PIXELS / 1e6:g} megapixels to work on; lower working_size"
+            )
         if shape == picture.shape:
             return picture
         return self._remembered((picture.token, shape), lambda: picture.within(longer_side)).value

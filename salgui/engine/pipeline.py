@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from salgui.engine.plugins import plugins_of
 from salgui.engine.registry import stage_class, stages_for
 from salgui.engine.selection import Groups
 from salgui.errors import SalguiError, unknown
@@ -162,8 +163,12 @@ class Pipeline:
         return cls(stages, Options.parse(rest), name, description)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Worker processes rebuild stages from plain data, so a plugin's class needs no import path.
-        return Pipeline.from_dict, (self.to_dict(),)
+        return _rebuilt, (plugins_of(self.stages.values()), self.to_dict())
+
+
+def _rebuilt(plugins: object, data: Mapping[str, Any]) -> Pipeline:
+    """In a worker process, where receiving the plugins has loaded them."""
+    return Pipeline.from_dict(data)
 
 
 def _index(slot: str) -> int:

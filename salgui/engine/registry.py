@@ -51,9 +51,12 @@ def stages_for(slot: str) -> list[type[Stage]]:
 
 def stage_class(slot: str, kind: object) -> type[Stage]:
     choices = {stage.kind.casefold(): stage for stage in stages_for(slot)}
-    found = choices.get(str(kind).strip().casefold())
+    name = str(kind).strip().casefold()
+    # The thesis calls the skipped L4 the null ECSF.
+    found = choices.get("none" if name == "null" else name)
     if found is None:
-        raise unknown(f"{slot} stage", kind, choices)
+        error = unknown(f"{slot} stage", kind, choices)
+        raise SalguiError(f"{error} (a plugin's stage needs its plugin loaded first)")
     return found
 
 
