@@ -1,5 +1,6 @@
 """The ``salgui`` program. Each module of `commands` holds a function ``command``."""
 
+import io
 import os
 import pkgutil
 import signal
@@ -26,6 +27,9 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit. Bad input gives one line on stderr."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows would otherwise pipe text in a code page that has no Greek letters.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         words = _with_command(list(sys.argv[1:] if arguments is None else arguments))
         if words[0] != "window":

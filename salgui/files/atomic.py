@@ -47,7 +47,7 @@ def atomic_file(path: str | Path, inputs: Inputs = ()) -> Iterator[BinaryIO]:
             with draft.open("w+b") as file:
                 yield file
             return
-        with open(nameless, "w+b") as file:
+        with os.fdopen(nameless, "w+b") as file:
             yield file
             file.flush()
             # Naming a folder's descriptor is what makes Python follow the link to the file.

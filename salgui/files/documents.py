@@ -19,6 +19,8 @@ def parse_document(text: str, what: str, version: int) -> dict[str, Any]:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise SalguiError(f"not valid TOML: {error}") from None
+    if not data:
+        raise SalguiError(f"the {what} is empty")
     stated = data.pop("format", f"salgui-{what}")
     if stated != f"salgui-{what}":
         raise SalguiError(f"this is a {str(stated)[:40]!r} file, not a {what}")

@@ -8,10 +8,10 @@ from salgui.files.images import read_picture
 from salgui.picture import Picture
 
 _GALLERY = {
+    "chelsea": ("Cat", "chelsea.png"),
     "rocket": ("Rocket at dusk", "rocket.jpg"),
     "coffee": ("Coffee cup", "coffee.png"),
     "astronaut": ("Astronaut", "astronaut.png"),
-    "chelsea": ("Cat", "chelsea.png"),
     "motorcycle": ("Motorcycle", "motorcycle_left.png"),
     "camera": ("Cameraman", "camera.png"),
     "coins": ("Coins", "coins.png"),

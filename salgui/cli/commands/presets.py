@@ -32,7 +32,7 @@ def command(
     if stages:
         _print_stages()
     elif preset is not None or settings:
-        typer.echo(preset_text(pipeline_from(preset, settings)).encode(errors="replace"), nl=False)
+        print(preset_text(pipeline_from(preset, settings)), end="")
     else:
         width = max(map(len, preset_names()))
         for name in preset_names():

@@ -1,0 +1,174 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image
+from scipy.io import loadmat
+
+import salgui
+from salgui.files.samples import sample
+from tests.commands import salgui_command
+
+PROGRAM = [sys.executable, "-m", "salgui"]
+READERS = {
+    ".png": lambda path: np.asarray(Image.open(path)) / 255,
+    ".tif": tifffile.imread,
+    ".npy": np.load,
+    ".mat": lambda path: loadmat(path)["output"],
+}
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+
+
+def photo(path, shift=0):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(sample("chelsea").pixels[60:156, 120 + shift : 248 + shift]).save(path)
+    return path
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+@pytest.mark.parametrize("preset", ["sim", "ciwam"])
+@pytest.mark.parametrize("suffix", READERS)
+def test_each_format_holds_the_librarys_numbers(tmp_path, preset, suffix):
+    image, out = photo(tmp_path / "gatté.png"), tmp_path / f"résultat{suffix}"
+    ran = salgui_command("run", image, "--preset", preset, "--set", "l2.centre=5", "-o", out)
+    assert ran == (0, "", "")
+    truth = salgui.run(image, preset, {"l2.centre": 5}).output
+    if suffix == ".png":
+        assert np.allclose(READERS[suffix](out), truth.clip(0, 1), atol=0.501 / 255, rtol=0)
+    else:
+        assert np.array_equal(READERS[suffix](out), truth)
+
+
+def test_inputs_that_share_a_name_keep_their_own_outputs(tmp_path):
+    sources = {
+        "a/x.png": "a_x_png", "a/x.bmp": "a_x_bmp", "b/x.png": "b_x", "c/b/X.png": "b_X_2",
+        "a/y.png": "y",
+    }  # fmt: skip
+    for shift, source in enumerate(sources):
+        photo(tmp_path / source, shift)
+    folders = [tmp_path / name for name in ("a", "b", "c/b", "a/y.png")]
+    assert salgui_command("run", *folders, "-o", tmp_path / "out", "--format", "npy").status == 0
+    assert len(names(tmp_path / "out")) == len(sources)
+    for source, name in sources.items():
+        saved = np.load(tmp_path / "out" / f"{name}.npy")
+        assert np.array_equal(saved, salgui.run(tmp_path / source).output)
+
+
+def test_no_input_or_neighbour_is_overwritten(tmp_path):
+    before = {p: p.read_bytes() for p in (photo(tmp_path / "x.png"), photo(tmp_path / "x.bmp"))}
+    ran = salgui_command("run", tmp_path / "x.png", "-o", tmp_path / "x.png")
+    assert (ran.status, "is an input" in ran.err) == (1, True)
+    assert salgui_command("run", tmp_path / "x.bmp", "-o", tmp_path).status == 0
+    assert names(tmp_path) == ["x.bmp", "x.png", "x_sim.png"]
+    assert salgui_command("run", tmp_path, "-o", tmp_path).status == 0
+    assert before == {path: path.read_bytes() for path in before}
+
+
+def test_a_bad_image_does_not_stop_the_rest(tmp_path):
+    photo(tmp_path / "in/b.png")
+    (tmp_path / "in/a.png").write_text("hello")
+    ran = salgui_command("run", tmp_path / "in", "-o", tmp_path / "out")
+    assert (ran.status, names(tmp_path / "out")) == (1, ["b.png"])
+    assert "a.png: not an image" in ran.err
+    assert "Saved 1 of 2" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--preset simm", "choices are: sim"),
+        ("--preset absent.toml", "absent.toml: No such file"),
+        ("--set l3=cubic", "sigmoid"),
+        ("--set l3=sigmoid --set l3.alpha=much", "must be a number from"),
+        ("--set l3.gamma=1", "unknown parameter"),
+        ("--set l3", "NAME=VALUE"),
+        ("--plugin absent.py", "absent.py"),
+        ("-o out.jpg", "must end in .png"),
+        ("-o out --format jpg", "choices are: png"),
+        ("--format npy", "does not match"),
+        ("--layer l9", "choices are: colour"),
+        ("--figure l3 --map nothing", "no map 'nothing'"),
+        ("--channel intensity", "--figure"),
+        ("other.png", "cannot go into one file"),
+        ("--colour", "No such option"),
+    ],
+)
+def test_a_bad_option_gets_one_line(tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    ran = salgui_command("run", photo(tmp_path / "x.png"), "-o", "out.png", *arguments.split())
+    assert ran.status != 0
+    assert cause in ran.err
+    assert ran.err.count("\n") == 1
+    assert names(tmp_path) == ["x.png"]
+
+
+def test_a_forced_move_is_reported(tmp_path):
+    image = photo(tmp_path / "x.png")
+    ran = salgui_command("run", image, "--set", "l1=doog", "-o", tmp_path / "out.npy")
+    assert (ran.status, "Read-out is now" in ran.err) == (0, True)
+
+
+def test_layers_and_figures(tmp_path):
+    image = photo(tmp_path / "$cost_$.png")
+    maps = salgui.run(image).layers["l3"]
+    for name in ("maps.npz", "maps.mat"):
+        assert salgui_command("run", image, "--layer", "L3", "-o", tmp_path / name).status == 0
+    with np.load(tmp_path / "maps.npz") as saved:
+        assert list(saved["map_labels"]) == [key.label for key in maps]
+        for name, plane in zip(saved["map_names"], maps.values(), strict=True):
+            assert np.array_equal(saved[name], plane.values)
+    assert np.array_equal(loadmat(tmp_path / "maps.mat")[name], plane.values)
+
+    for view, label in (("result", "$cost_$.png"), ("overview", "Weight (L4)"), ("l3", "scale 2")):
+        assert salgui_command("run", image, "--figure", view, "-o", tmp_path / "f.svg").status == 0
+        assert f">{label}</text>" in (tmp_path / "f.svg").read_text(encoding="utf-8")
+    one_map = "--figure", "l3", "--map", next(iter(maps)).label
+    for name in ("f.pdf", "f.png"):
+        assert salgui_command("run", image, *one_map, "-o", tmp_path / name).status == 0
+    assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
+    assert salgui.load_preset(tmp_path / "f.png") == salgui.load_preset("sim")
+
+
+@posix
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_stopping_a_batch_leaves_only_whole_files(tmp_path, stop):
+    data = photo(tmp_path / "in/0.png").read_bytes()
+    for number in range(1, 2000):
+        (tmp_path / f"in/{number}.png").write_bytes(data)
+    out = tmp_path / "out"
+    with subprocess.Popen(
+        [*PROGRAM, "run", tmp_path / "in", "-o", out, "--format", "npy"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not (out / "3.npy").exists():
+            time.sleep(0.01)
+        process.send_signal(getattr(signal, stop))
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+    assert len(names(out)) < 2000
+    assert all(np.load(path).shape == (96, 128) for path in out.iterdir())
+
+
+@posix
+@pytest.mark.parametrize("suffix", READERS)
+def test_running_out_of_room_leaves_nothing(tmp_path, suffix):
+    import resource
+
+    image, out = photo(tmp_path / "x.png"), tmp_path / "out"
+    salgui_command("run", image, "-o", tmp_path / f"imports{suffix}")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        ran = salgui_command("run", image, "-o", out / f"x{suffix}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (ran.status, ran.err.count("\n"), names(out)) == (1, 1, [])
+    assert "cannot write" in ran.err
