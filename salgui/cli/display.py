@@ -22,6 +22,9 @@ _FOR_X11 = {
     "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
     "libxcb-randr.so.0": ("libxcb-randr0", "libxcb", "libxcb"),
+    "libxcb-sync.so.1": ("libxcb-sync1", "libxcb", "libxcb"),
+    "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb", "libxcb"),
+    "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb", "libx11"),
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
 }
 _INSTALLERS = ("apt-get install", "dnf install", "pacman -S")
@@ -39,20 +42,21 @@ def check_display() -> None:
             "there is no display to open the window on; `salgui run` and the other commands "
             "need none (see salgui --help)"
         )
-    check_libraries(x11=x11)
+    if installer := library_installer(x11=x11):
+        raise SalguiError(
+            f"Qt needs system libraries; install them with: sudo {' '.join(installer)}"
+        )
     if x11 and not _x_server_answers():
         raise SalguiError(f"the display {os.environ['DISPLAY']} does not answer")
 
 
-def check_libraries(*, x11: bool) -> None:
+def library_installer(*, x11: bool) -> list[str]:
+    """The command that installs the libraries that Linux lacks; empty if it has them all."""
     needed = _ALWAYS | _FOR_X11 if x11 else _ALWAYS
     missing = [packages for library, packages in needed.items() if not _loads(library)]
-    if missing:
-        system = next((i for i, c in enumerate(_INSTALLERS) if shutil.which(c.split()[0])), 0)
-        names = " ".join(dict.fromkeys(packages[system] for packages in missing))
-        raise SalguiError(
-            f"Qt needs system libraries; install them with: sudo {_INSTALLERS[system]} {names}"
-        )
+    system = next((i for i, c in enumerate(_INSTALLERS) if shutil.which(c.split()[0])), 0)
+    names = dict.fromkeys(packages[system] for packages in missing)
+    return [*_INSTALLERS[system].split(), *names] if names else []
 
 
 def _loads(library: str) -> bool:
