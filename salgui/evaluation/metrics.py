@@ -69,6 +69,25 @@ METRICS = {
         Metric("info_gain", "Info gain", "Bits per fixation gained over the centre baseline."),
     )
 }
+"""The metrics of a map."""
+SCANPATH_METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric(
+            "string_edit",
+            "String edit",
+            "How far the scanpath visits the same cells of a 5×5 grid, in order, as an observer's.",
+        ),
+        Metric(
+            "dtw",
+            "DTW distance",
+            "Pixels per fixation between the scanpath and an observer's, after time warping.",
+            higher_is_better=False,
+        ),
+    )
+}
+"""The metrics of a map's winner-take-all scanpath, which need the order of the fixations."""
+ALL_METRICS = METRICS | SCANPATH_METRICS
 
 
 def metrics_named(names: Iterable[str]) -> tuple[str, ...]:
@@ -77,11 +96,11 @@ def metrics_named(names: Iterable[str]) -> tuple[str, ...]:
     def plain(text: str) -> str:
         return text.strip().casefold().replace("-", "_").replace(" ", "_")
 
-    spelled = {plain(text): m.name for m in METRICS.values() for text in (m.name, m.title)}
+    spelled = {plain(text): m.name for m in ALL_METRICS.values() for text in (m.name, m.title)}
     found = []
     for name in [names] if isinstance(names, str) else names:
         if plain(name) not in spelled:
-            raise unknown("metric", name, METRICS)
+            raise unknown("metric", name, ALL_METRICS)
         found.append(spelled[plain(name)])
     return tuple(dict.fromkeys(found))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from salgui.errors import SalguiError
-from salgui.evaluation.metrics import METRICS
+from salgui.evaluation.metrics import ALL_METRICS
 from salgui.maps import Array
 
 
@@ -92,7 +92,7 @@ class Evaluation:
 
     @property
     def paired_metrics(self) -> tuple[str, ...]:
-        return tuple(name for name in self.metrics if not METRICS[name].pooled)
+        return tuple(name for name in self.metrics if not ALL_METRICS[name].pooled)
 
     def to_dict(self, *, references: bool = False) -> dict[str, dict[str, dict[str, float | None]]]:
         """``{model: {metric: {"mean": ..., "se": ...}}}``, as ``--json`` prints it."""
@@ -114,7 +114,7 @@ class Evaluation:
         """The images and their scores, from best to worst."""
         scored = zip(self.images, self._of_images(row, metric).tolist(), strict=True)
         known = [(image, score) for image, score in scored if not math.isnan(score)]
-        return sorted(known, key=lambda pair: pair[1], reverse=METRICS[metric].higher_is_better)
+        return sorted(known, key=lambda pair: pair[1], reverse=ALL_METRICS[metric].higher_is_better)
 
     def _of_images(self, row: str, metric: str) -> Array:
         if metric not in self.paired_metrics:

@@ -11,15 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from salgui.engine.engine import DEFAULT_CACHE_BYTES, Engine
 from salgui.engine.pipeline import Pipeline
+from salgui.engine.variants import VariantEngine, in_sharing_order
 from salgui.errors import SalguiError, one_line
 from salgui.evaluation.bench import CENTRE, REFERENCES, Bench
 from salgui.evaluation.datasets import Dataset, Item, open_dataset
 from salgui.evaluation.journal import Journal, identity_of, state_of
 from salgui.evaluation.map_folders import MapFolder
-from salgui.evaluation.metrics import METRICS, metrics_named
+from salgui.evaluation.metrics import ALL_METRICS, METRICS, SCANPATH_METRICS, metrics_named
 from salgui.evaluation.results import Evaluation
+from salgui.evaluation.scanpaths import Observers, has_scanpaths, scanpath_of
 from salgui.evaluation.tally import Tally, marks_of, marks_type
 from salgui.evaluation.truth import SIGMA, Reading
 from salgui.evaluation.workers import Work
@@ -53,7 +54,7 @@ def evaluate(
     maps
         Folders of maps that other programs made, named after the images.
     metrics
-        Names from `METRICS`; all of them by default.
+        By default all those of a map. ``string_edit`` and ``dtw`` score its scanpath.
     sigma
         Of the fixation density, in pixels.
     references
@@ -114,16 +115,6 @@ def picture_of(item: Item) -> Picture:
     return picture
 
 
-def in_sharing_order(pipelines: Mapping[str, Pipeline]) -> list[str]:
-    """Names, ordered so that pipelines with the same upper layers run one after another."""
-
-    def layers(name: str) -> tuple[int, list[str]]:
-        pipeline = pipelines[name]
-        return pipeline.options.working_size, [repr(stage) for stage in pipeline.stages.values()]
-
-    return sorted(pipelines, key=layers)
-
-
 def score_pipelines(
     bench: Bench,
     models: Mapping[str, Model],
@@ -140,7 +131,10 @@ def score_pipelines(
     if not models or not job.metrics:
         raise SalguiError("choose at least one model and one metric")
     check_saliency(job.pipelines)
-    how, dataset = Work(**work), bench.dataset
+    dataset = bench.dataset
+    if job.follows_scanpaths and not has_scanpaths(dataset):
+        raise SalguiError(f"{dataset.name} does not give each observer's fixations in order")
+    how = Work(**work).suited_to(dataset)
     tallies = {row: Tally(bench, job.metrics) for row in job.rows}
     scored, problems, resumed = [], list(dataset.problems), 0
     how.report(0, len(dataset))
@@ -193,38 +187,51 @@ class _Job:
     def folders(self) -> dict[str, MapFolder]:
         return {name: m for name, m in self.models.items() if isinstance(m, MapFolder)}
 
+    @property
+    def follows_scanpaths(self) -> bool:
+        return any(name in SCANPATH_METRICS for name in self.metrics)
+
     def __call__(self, index: int, cancel: threading.Event) -> Array | str:
         bench, item = self.bench, self.bench.dataset[index]
-        pooled = any(METRICS[name].pooled for name in self.metrics)
+        pooled = any(ALL_METRICS[name].pooled for name in self.metrics)
         borrowed = bench.borrowed_cells(index) if pooled else np.empty(0, np.intp)
         marks = np.zeros(len(self.rows), marks_type(self.metrics, len(borrowed)))
         try:
-            for row, reading in self._readings(index, cancel):
-                marks[self.rows.index(row)] = marks_of(reading, self.metrics, borrowed)
+            for row, reading, of_path in self._readings(index, cancel):
+                marks[self.rows.index(row)] = marks_of(reading, of_path, self.metrics, borrowed)
         except (SalguiError, OSError, MemoryError) as error:
             line = one_line(error)
             return line if item.name in line else f"{item.name}: {line}"
         return marks
 
-    def _readings(self, index: int, cancel: threading.Event) -> Iterator[tuple[str, Reading]]:
+    def _readings(
+        self, index: int, cancel: threading.Event
+    ) -> Iterator[tuple[str, Reading, Mapping[str, float]]]:
+        """Each row's map at the fixations, and the scores of its scanpath."""
         item, truth = self.bench.dataset[index], self.bench.truth(index)
+        observers = Observers(item.fixations, item.shape) if self.follows_scanpaths else None
         for name, folder in self.folders.items():
-            yield name, Reading(truth, folder.map_for(item))
+            yield name, Reading(truth, folder.map_for(item)), {}
         if self.pipelines:
             picture = picture_of(item)
-            engine = Engine(DEFAULT_CACHE_BYTES if len(self.pipelines) > 1 else 0, threads=1)
+            engine = VariantEngine(threads=1)
             for name, pipeline in self.pipelines.items():
-                yield name, Reading(truth, engine.run(picture, pipeline, cancel).output)
+                result = engine.run(picture, pipeline, cancel)
+                of_path = observers.against(scanpath_of(result, cancel)) if observers else {}
+                output = result.output
+                del result
+                yield name, Reading(truth, output), of_path
         if self.references:
+            of_paths = observers.references() if observers else {}
             for name, against in self.bench.references(index, truth).items():
-                yield name, Reading(*against)
+                yield name, Reading(*against), of_paths.get(name, {})
 
     def identity(self) -> object:
         """All that every image's marks depend on: other images' fixations are part of it."""
         fixations = sha256()
         for item in self.bench.dataset:
             fixations.update(ascii((item.name, item.shape, len(item.fixations))).encode())
-            for column in (item.fixations.x, item.fixations.y, item.fixations.observer):
+            for column in vars(item.fixations).values():
                 fixations.update(b"" if column is None else column.tobytes())
         pipelines = {name: identity_of(pipeline) for name, pipeline in self.pipelines.items()}
         return fixations.digest(), self.bench.sigma, self.rows, self.metrics, pipelines

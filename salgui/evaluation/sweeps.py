@@ -2,31 +2,37 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.registry import stages_for
+from salgui.engine.variants import VariantEngine, in_sharing_order
 from salgui.errors import SalguiError, unknown
 from salgui.evaluation.datasets import Dataset
-from salgui.evaluation.metrics import METRICS
+from salgui.evaluation.metrics import ALL_METRICS
 from salgui.evaluation.results import Evaluation
 from salgui.evaluation.scoring import bench_of, score_pipelines
 from salgui.evaluation.truth import SIGMA
 from salgui.files.presets import PresetLike, load_preset
 from salgui.maps import Array
 from salgui.parameters import Parameter
+from salgui.picture import Picture
 from salgui.stage import SLOTS
 
 MAX_CELLS = 2500
 DEFAULT_STEPS = 6
-QUICK_METRICS = ("kl", "aroc", "warp", "sauc", "auc_judd", "nss")
-"""Those that do not compare a map with the density pixel by pixel."""
+THESIS_GRID = {"l3.alpha": (0.3, 0.5, 1, 1.5, 2, 2.5), "l3.beta": (0, 0.5, 1, 1.5, 2, 2.5)}
+"""The sigmoids of thesis table 4.3 and figure 4.2."""
+QUICK_METRICS = ("kl", "aroc", "warp", "sauc", "nss")
+"""A sweep's default: none of them compares a map with the density pixel by pixel."""
 
 
 @dataclass(frozen=True)
@@ -83,8 +89,13 @@ class Sweep:
 
     def best(self, metric: str) -> str | None:
         """The name of the best cell; None if the data cannot give this metric."""
-        means = self.means(metric) * (1 if METRICS[metric].higher_is_better else -1)
+        means = self.means(metric) * (1 if ALL_METRICS[metric].higher_is_better else -1)
         return None if np.isnan(means).all() else list(self.grid.cells)[np.nanargmax(means)]
+
+    def beside(self, metric: str) -> str:
+        """The centre baseline's and the ceiling's scores, in words."""
+        scores, rows = self.evaluation.scores, self.evaluation.references
+        return ", ".join(f"{row} {scores[row][metric]._replace(se=math.nan)}" for row in rows)
 
 
 def sweep(
@@ -108,6 +119,16 @@ def sweep(
     """
     grid = Grid.of(load_preset(preset), parameters)
     return Sweep(grid, score_pipelines(bench_of(dataset, sigma), grid.cells, metrics, **work))
+
+
+def thumbnails(
+    picture: Picture, grid: Grid, side: int, cancel: threading.Event | None = None
+) -> Iterator[tuple[str, Array]]:
+    """Each cell's name and its output on one image, at most ``side`` pixels long."""
+    engine, size = VariantEngine(), picture.shape_within(side)[::-1]
+    for name in in_sharing_order(grid.cells):
+        output = engine.run(picture, grid.cells[name], cancel).working_output
+        yield name, np.clip(cv2.resize(output, size, interpolation=cv2.INTER_AREA), 0, 1)
 
 
 def value_text(value: Any) -> str:
@@ -140,10 +161,12 @@ def values_from(pipeline: Pipeline, name: str, text: str) -> Sequence[Any]:
 
 
 def usual_values(pipeline: Pipeline, name: str) -> list[Any]:
-    """Every choice that can run, or even steps along a slider."""
+    """Every choice that can run, the thesis's sigmoids, or even steps along a slider."""
     if name in SLOTS:
         return [stage.kind for stage, reason in pipeline.choices(name).items() if not reason]
     declared = _declared(pipeline, name)
+    if name in THESIS_GRID and pipeline["l3"].kind == "sigmoid":
+        return list(THESIS_GRID[name])
     if declared.low is None or declared.high is None:
         return [False, True] if declared.type is bool else list(declared.choices)
     spaced = np.geomspace if declared.log and declared.low > 0 else np.linspace

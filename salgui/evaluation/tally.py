@@ -1,11 +1,11 @@
 """The few numbers that each map leaves behind, and their sum over a dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from salgui.evaluation.bench import Bench
-from salgui.evaluation.metrics import LEVELS, METRICS, aroc, kl, share_above
+from salgui.evaluation.metrics import ALL_METRICS, LEVELS, METRICS, aroc, kl, share_above
 from salgui.evaluation.results import Curve, Estimate
 from salgui.evaluation.truth import Reading
 from salgui.maps import Array
@@ -18,7 +18,7 @@ def marks_type(metrics: Sequence[str], borrowed: int) -> np.dtype[np.void]:
     """One map's record. A map that does not exist has no ``own`` counts."""
     return np.dtype(
         [
-            ("scores", float, (sum(not METRICS[name].pooled for name in metrics),)),
+            ("scores", float, (sum(not ALL_METRICS[name].pooled for name in metrics),)),
             ("own", np.int32, (LEVELS,)),
             ("recall", np.float32, _AREAS.shape),
             ("borrowed", np.uint8, (borrowed,)),
@@ -26,12 +26,17 @@ def marks_type(metrics: Sequence[str], borrowed: int) -> np.dtype[np.void]:
     )
 
 
-def marks_of(reading: Reading, metrics: Sequence[str], borrowed_cells: Array) -> tuple[object, ...]:
-    scores = reading.scores(name for name in metrics if not METRICS[name].pooled)
+def marks_of(
+    reading: Reading, of_scanpath: Mapping[str, float], metrics: Sequence[str], borrowed: Array
+) -> tuple[object, ...]:
+    """``borrowed`` are the cells at the fixations that the shuffles take from other images."""
+    paired = [name for name in metrics if not ALL_METRICS[name].pooled]
+    scores = {**reading.scores(name for name in paired if name in METRICS), **of_scanpath}
     recall: object = 0
     if "warp" in metrics:
         recall = np.interp(_AREAS, share_above(reading.area), share_above(reading.weighted))
-    return list(scores.values()), reading.own, recall, reading.levels.take(borrowed_cells)
+    listed = [scores.get(name, np.nan) for name in paired]
+    return listed, reading.own, recall, reading.levels.take(borrowed)
 
 
 class Tally:
@@ -39,7 +44,7 @@ class Tally:
 
     def __init__(self, bench: Bench, metrics: Sequence[str]) -> None:
         self._bench, self._metrics = bench, metrics
-        self._paired = [name for name in metrics if not METRICS[name].pooled]
+        self._paired = [name for name in metrics if not ALL_METRICS[name].pooled]
         self._scores = np.full((len(self._paired), len(bench.dataset)), np.nan)
         self._own = np.zeros(LEVELS)
         self._borrowed = np.zeros((len(bench.partners), LEVELS), np.int64)

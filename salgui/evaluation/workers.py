@@ -1,13 +1,15 @@
 """Running one function over many images, on this machine's cores or on a Dask cluster."""
 
+import math
 import threading
 import warnings
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from salgui.errors import Cancelled, SalguiError, one_line
+from salgui.evaluation.datasets import Dataset
 
 Out = TypeVar("Out")
 Task = Callable[[int, threading.Event], Out]
@@ -16,6 +18,7 @@ Progress = Callable[[int, int], None]
 """Called with the number of images done and their total."""
 
 _CONNECT_SECONDS = 5
+_PIXELS_AT_ONCE = 40_000_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,13 @@ class Work:
     def __post_init__(self) -> None:
         if self.jobs is not None and not 1 <= self.jobs <= 1024:
             raise SalguiError(f"jobs must be from 1 to 1024, not {self.jobs}")
+
+    def suited_to(self, dataset: Dataset) -> "Work":
+        """Unless ``jobs`` was given, fewer of them where the images would fill the memory."""
+        from joblib import cpu_count
+
+        fitting = _PIXELS_AT_ONCE // max(math.prod(item.shape) for item in dataset)
+        return replace(self, jobs=self.jobs or max(1, min(cpu_count(), fitting)))
 
     def report(self, done: int, total: int) -> None:
         if self.cancel and self.cancel.is_set():

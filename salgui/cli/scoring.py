@@ -1,0 +1,112 @@
+"""The options and the running of the commands that score against a dataset."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from salgui.cli.terminal import complain, note, progress
+
+if TYPE_CHECKING:
+    from salgui.evaluation.datasets import Dataset, ImportOptions
+    from salgui.evaluation.results import Evaluation
+    from salgui.evaluation.sweeps import Sweep
+
+MetricsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--metric",
+        "-m",
+        metavar="NAME",
+        help="Only these, from: kl aroc warp sauc auc_judd nss cc similarity kl_density "
+        "info_gain string_edit dtw. Repeatable.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the means and errors as JSON.")]
+OutputsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE_OR_FOLDER",
+        help="Each image's scores (.csv), the means (.json), a figure (.png .svg .pdf), "
+        "or a folder for all of them. Repeatable.",
+    ),
+]
+SigmaOption = Annotated[
+    float, typer.Option(metavar="PIXELS", help="σ of the fixation density: about one degree.")
+]
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", help="Images at a time; by default one per core."),
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+ResumeOption = Annotated[
+    bool, typer.Option(help="Go on from where an interrupted run of the same job stopped.")
+]
+
+
+def opened(folder: Path, options: "ImportOptions") -> "Dataset":
+    from salgui.evaluation.datasets import open_dataset
+
+    dataset = open_dataset(folder, options)
+    note(f"{dataset.name}: {dataset.summary()}")
+    return dataset
+
+
+def listed_metrics(typed: list[str] | None, default: Iterable[str]) -> list[str]:
+    return [name for each in typed or default for name in each.split(",") if name.strip()]
+
+
+def protected(dataset: "Dataset", outputs: list[str] | None, *others: str | Path) -> list[Path]:
+    """The job's input files. Refuses, before any work, outputs that could not be written."""
+    from salgui.evaluation.reports import report_paths
+
+    inputs = [*dataset.sources, *(item.path for item in dataset), *map(Path, others)]
+    for output in outputs or ():
+        report_paths(output, inputs)
+    return inputs
+
+
+@contextmanager
+def working(title: str, jobs: int | None, scheduler: str | None, resume: bool) -> Iterator[Any]:
+    """Yield the keywords of a job that shows its progress."""
+    try:
+        with progress(title) as report:
+            yield {"jobs": jobs, "scheduler": scheduler, "resume": resume, "progress": report}
+    except KeyboardInterrupt:
+        if resume:
+            note("Interrupted. The same command goes on from here.")
+        raise
+
+
+def conclude(
+    outcome: "Evaluation | Sweep",
+    table: Callable[[Any], str],
+    as_json: bool,
+    outputs: list[str] | None,
+    inputs: list[Path],
+) -> None:
+    """Print and save, and exit with 1 if any image was left out."""
+    from salgui.evaluation.reports import json_text, save_report
+    from salgui.evaluation.sweeps import Sweep
+
+    evaluation = outcome.evaluation if isinstance(outcome, Sweep) else outcome
+    print(json_text(evaluation) if as_json else table(outcome), flush=True)
+    for output in outputs or ():
+        save_report(outcome, output, inputs)
+    report_gaps(evaluation)
+
+
+def report_gaps(evaluation: "Evaluation") -> None:
+    if evaluation.resumed:
+        note(f"Resumed: {evaluation.resumed} of the images came from an interrupted run.")
+    for problem in evaluation.problems:
+        complain(problem)
+    if evaluation.problems:
+        note(f"Scored {len(evaluation.images)} and left out {len(evaluation.problems)}.")
+        raise typer.Exit(1)
