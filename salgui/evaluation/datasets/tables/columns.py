@@ -161,5 +161,5 @@ def _trimmed(row: Sequence[str]) -> tuple[str, ...]:
 @lru_cache(4096)
 def _split(heading: str) -> tuple[str, str]:
     """A heading's name and its unit, which is the part in brackets."""
-    name, *unit = re.split(r"[(\[]", heading.casefold(), maxsplit=1)
+    name, *unit = re.split(r"[(\[（]", heading.casefold(), maxsplit=1)
     return re.sub(r"[\W_]", "", name), re.sub(r"[\W_]", "", "".join(unit))

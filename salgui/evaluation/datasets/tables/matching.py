@@ -43,7 +43,7 @@ class ImageIndex:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _stem(name: str) -> str:
@@ -51,5 +51,8 @@ def _stem(name: str) -> str:
 
 
 def _loose(name: str) -> str:
-    """Spreadsheets turn the name 007 into 7 or 7.0."""
-    return re.sub(r"^0*([0-9]+)([.,]0+)?$", r"\1", _stem(_folded(name)))
+    """Spreadsheets turn the name 007 into 7 or 7.0, and 1001 into 1,001."""
+    stem = _stem(_folded(name))
+    if re.fullmatch(r"[1-9][0-9]{0,2}([., '][0-9]{3})+", stem):
+        return re.sub("[^0-9]", "", stem)
+    return re.sub(r"^0*([0-9]+)([.,]0+)?$", r"\1", stem)

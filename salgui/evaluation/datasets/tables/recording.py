@@ -62,6 +62,8 @@ def read_recording(folder: Path, files: Sequence[Path], options: ImportOptions) 
         raise SalguiError(
             f"{tables[0].path}: none of its images, such as {names[0][:60]!r}, is in {folder}"
         )
+    # A row with neither a known image nor a position is a note, or a line of units.
+    rows = rows.filter(pl.col("x").is_not_null() | pl.col("image").is_in(list(found)))
     blank = rows["image"].null_count()
     paths = {name: str(path) for name, path in found.items()}
     matched = rows.with_columns(pl.col("image").replace_strict(paths, default=None))

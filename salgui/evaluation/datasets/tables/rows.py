@@ -92,7 +92,7 @@ def _fixation_rows(header: Header, cells: pl.DataFrame) -> pl.DataFrame:
     """Without blank rows, repeats of the header, saccades and blinks."""
     if header.has_samples:
         cells = cells.unique(maintain_order=True)
-    cells = cells.select(pl.all().str.strip_chars().replace("", None))
+    cells = cells.select(pl.all().str.normalize("NFKC").str.strip_chars().replace("", None))
     kept = pl.any_horizontal(pl.all().is_not_null())
     kept &= pl.col("x").str.strip_chars("\ufeff").ne_missing(header.heading("x"))
     if "event" in cells.columns:

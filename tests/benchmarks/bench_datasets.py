@@ -1,0 +1,52 @@
+"""Opening the public datasets and large tables."""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from salgui.errors import SalguiError
+from salgui.evaluation.datasets import open_dataset
+from salgui.evaluation.datasets.tables.text import MAX_ROWS
+from tests.benchmarks.harness import SHARED, Row, median_seconds
+from tests.datasets import made_up
+
+
+def tobii_export(rows=1_000_000):
+    """Forty columns, and fifty samples a fixation."""
+    header = made_up.tobii_export().partition("\n")[0] + "\tOther" * 29
+    rest = "\t100\t50\t640\t480" + "\t123,45" * 29 + "\n"
+    return f"{header}\n" + "".join(
+        f"s{n // 500}\t{1001 + n // 20 % 3}\tFixation\t{n}\t9\t{100 + n % 600}\t{50 + n % 450}{rest}"
+        * 50
+        for n in range(rows // 50)
+    )
+
+
+def plain_table(rows=1_000_000):
+    lines = (f"{1001 + n % 3},s{n // 300},{n},{n % 311}.5,{n % 233}.5,250" for n in range(rows))
+    return ",".join(made_up.HEADER) + "\n" + "\n".join(lines)
+
+
+TABLES = {
+    "tobii": ("A Tobii export of a million samples", tobii_export),
+    "plain": ("A table of a million fixations", plain_table),
+    "limit": ("Refusing a table past the row limit", lambda: "1001,s01,1,2,3,4\n" * (MAX_ROWS + 9)),
+}
+
+
+def attempt(folder):
+    with suppress(SalguiError):
+        return open_dataset(folder)
+
+
+def rows(names):
+    for name in names or ("toronto", "osie", *TABLES):
+        if name in TABLES:
+            title, make = TABLES[name]
+            with tempfile.TemporaryDirectory() as scratch:
+                folder = made_up.write_images(Path(scratch))
+                (folder / "table.txt").write_text(make())
+                work = attempt if name == "limit" else open_dataset
+                yield Row(title, median_seconds(work, [folder] * 2))
+        elif (folder := SHARED / "datasets" / name).is_dir():
+            yield Row(f"Opening `{name}`", median_seconds(open_dataset, [folder] * 4))
