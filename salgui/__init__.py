@@ -18,6 +18,8 @@ _HOMES = {
     "load_plugin": "salgui.engine.plugins",
     "open_dataset": "salgui.evaluation.datasets",
     "ImportOptions": "salgui.evaluation.datasets",
+    "evaluate": "salgui.evaluation.scoring",
+    "sweep": "salgui.evaluation.sweeps",
     "ReadOut": "salgui.stage",
     "Picture": "salgui.picture",
     "Key": "salgui.maps",

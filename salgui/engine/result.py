@@ -10,7 +10,7 @@ import numpy as np
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.selection import heard
 from salgui.engine.threads import Spread
-from salgui.maps import RESULT, Array, Maps, Shape
+from salgui.maps import RESULT, Array, Maps, Plane, Shape
 from salgui.ops.stretch import stretch
 from salgui.picture import Picture
 from salgui.stage import SLOTS, Context
@@ -61,6 +61,11 @@ class Result:
             return self.working_output
         full = cv2.resize(self.working_output, self.shape[::-1], interpolation=cv2.INTER_LINEAR)
         return np.clip(full, 0, 1, out=full) if self.pipeline.gives_saliency else full
+
+    def output_at(self, x: float, y: float) -> list[float]:
+        """Each channel of `output` at a point, without enlarging the whole."""
+        channels = np.moveaxis(np.atleast_3d(self.working_output), 2, 0)
+        return [Plane(channel).at(*self.to_working(x, y)) for channel in channels]
 
     def to_working(self, x: float, y: float) -> tuple[float, float]:
         """A point of the original image in the working image."""

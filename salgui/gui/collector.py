@@ -1,0 +1,28 @@
+"""Garbage collection on the GUI thread only: on a worker, it could destroy Qt objects."""
+
+import gc
+import sys
+
+from PySide6.QtCore import QObject, QTimer
+
+_INTERVAL_MS = 500
+_TICKS_BETWEEN_FULL = 20
+
+
+class Collector(QObject):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        self._modules = self._ticks = 0
+        timer = QTimer(self, interval=_INTERVAL_MS)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def _collect(self) -> None:
+        self._ticks += 1
+        if len(sys.modules) != self._modules:
+            # What imports made lives for ever, and walking it would stall the window.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        else:
+            gc.collect(1 if self._ticks % _TICKS_BETWEEN_FULL else 2)

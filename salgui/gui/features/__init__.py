@@ -1,0 +1,1 @@
+"""Parts of the window beyond the shell. Each module has ``install(window)``."""

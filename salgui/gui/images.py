@@ -1,0 +1,75 @@
+"""Arrays as QImages. Safe on worker threads, which is where large ones should be made."""
+
+from functools import cache
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
+
+from salgui.engine.result import Result
+from salgui.maps import Array, Plane, Shape
+from salgui.ops.colourmaps import Scale, colour_table
+from salgui.picture import Picture
+
+_pictures: WeakKeyDictionary[Picture, QImage] = WeakKeyDictionary()
+
+
+def rgb_image(pixels: Array) -> QImage:
+    """From RGB or grey pixels: bytes, or floats that are clipped to 0-1."""
+    if pixels.dtype != np.uint8:
+        pixels = Scale().levels(pixels)
+    image, memory = _blank(pixels.shape)
+    conversion = cv2.COLOR_GRAY2BGRA if pixels.ndim == 2 else cv2.COLOR_RGB2BGRA
+    cv2.cvtColor(pixels, conversion, dst=memory.view(np.uint8).reshape(*memory.shape, 4))
+    return image
+
+
+def map_image(values: Array, scale: Scale) -> QImage:
+    """A float map in false colour."""
+    return level_image(scale.levels(values), scale.colours)
+
+
+def level_image(levels: Array, colours: str) -> QImage:
+    image, memory = _blank(levels.shape)
+    cv2.LUT(levels, _packed(colours), dst=memory)
+    return image
+
+
+def picture_image(picture: Picture) -> QImage:
+    """The same object for as long as the picture lives, so views can tell that it is unchanged."""
+    if picture not in _pictures:
+        _pictures[picture] = rgb_image(picture.pixels)
+    return _pictures[picture]
+
+
+def plane_extent(plane: Plane, shape: Shape) -> QRectF:
+    """Where a plane's visible cells lie, in shares of the working image's sides."""
+    left, top, width, height = plane.with_values(plane.visible(shape)).extent
+    return QRectF(
+        (left + 0.5) / shape[1], (top + 0.5) / shape[0], width / shape[1], height / shape[0]
+    )
+
+
+def output_image(result: Result) -> QImage:
+    output = result.working_output
+    return map_image(output, Scale()) if result.pipeline.gives_saliency else rgb_image(output)
+
+
+def pixels_of(image: QImage) -> Array:
+    """An RGBA copy."""
+    rgba = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.frombuffer(rgba.constBits(), np.uint8).reshape(rgba.height(), -1, 4).copy()
+
+
+def _blank(shape: tuple[int, ...]) -> tuple[QImage, Array]:
+    """An image that owns its memory, and a view to fill it through."""
+    image = QImage(shape[1], shape[0], QImage.Format.Format_RGB32)
+    return image, np.frombuffer(image.bits(), np.int32).reshape(shape[:2])
+
+
+@cache
+def _packed(colours: str) -> Array:
+    bgra = cv2.cvtColor(np.ascontiguousarray(colour_table(colours))[None], cv2.COLOR_RGB2BGRA)
+    return bgra.view(np.int32).reshape(256)

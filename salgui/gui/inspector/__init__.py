@@ -1,0 +1,1 @@
+"""The inspector: one map, and the stage that made it."""

@@ -1,0 +1,77 @@
+"""The image beside the result."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from salgui.engine.result import Result
+from salgui.errors import one_line
+from salgui.gui.images import output_image, picture_image
+from salgui.gui.state import State
+from salgui.gui.widgets.controls import described, row
+from salgui.gui.widgets.image_view import ImageView, Layer, Viewport
+from salgui.gui.widgets.slider import Slider
+
+
+class _Frame(NamedTuple):
+    result: Result
+    picture: QImage
+    output: QImage
+    is_empty: bool
+
+
+class ImagePair(QWidget):
+    def __init__(self, state: State, viewport: Viewport) -> None:
+        super().__init__()
+        self._state = state
+        self.frame: _Frame | None = None
+        self.image = ImageView(
+            "Image", viewport, "The image. Click a point to ask why it is salient."
+        )
+        self.result = ImageView("Result", viewport, "The result, laid over the image.")
+        self.opacity = described(
+            Slider(0, 1), "Overlay opacity", "How much the result hides the image"
+        )
+        self.opacity.show_number(0.8)
+        self.opacity.moved.connect(self.redraw)
+        self.setLayout(row(self.image, self.result, spacing=5))
+        state.watch(self, self._plan, self._show)
+        state.computed.connect(self._follow_failure)
+
+    def _plan(self) -> Callable[[Result], _Frame]:
+        def render(result: Result) -> _Frame:
+            is_empty = result.pipeline.gives_saliency and not result.working_output.any()
+            return _Frame(result, picture_image(result.picture), output_image(result), is_empty)
+
+        return render
+
+    def _show(self, frame: _Frame) -> None:
+        before, self.frame = self.frame, frame
+        result = frame.result
+        if (
+            before is None
+            or before.picture is not frame.picture
+            or self.image.shape != result.shape
+        ):
+            self.image.show_layers(result.shape, frame.picture)
+        self.result.caption = "Saliency" if result.pipeline.gives_saliency else "Perceived image"
+        self.result.notice = "Nothing stands out" if frame.is_empty else ""
+        self.opacity.setEnabled(result.pipeline.gives_saliency)
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self.frame is not None:
+            opacity = self.opacity.number if self.opacity.isEnabled() else 1.0
+            overlay = Layer(self.frame.output, opacity)
+            self.result.show_layers(self.frame.result.shape, self.frame.picture, overlay)
+
+    def _follow_failure(self) -> None:
+        state = self._state
+        if state.failure is not None:
+            self.frame = None
+            picture = picture_image(state.engine.working_picture(state.picture, 1024))
+            self.result.notice = "No result: " + one_line(state.failure)[:48]
+            for view in self.image, self.result:
+                view.show_layers(state.picture.shape, picture)

@@ -1,0 +1,137 @@
+"""The Layers tab."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from salgui.gui.layers.atlas import ALL_CHANNELS
+from salgui.gui.layers.grid import MapGrid
+from salgui.gui.layers.pair import ImagePair
+from salgui.gui.state import State
+from salgui.gui.theme import colours
+from salgui.gui.widgets.controls import (
+    STRETCH,
+    Dropdown,
+    button,
+    column,
+    described,
+    flat_button,
+    holding,
+    label,
+    row,
+)
+from salgui.gui.widgets.image_view import Viewport
+from salgui.gui.widgets.painting import MIDDLE, draw_colour_bar, smaller
+from salgui.ops.colourmaps import Scale
+from salgui.stage import SLOTS
+
+
+class _ColourBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scale: Scale | None = None
+        self.setFont(smaller(self.font()))
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 21)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.scale is not None:
+                draw_colour_bar(painter, QRectF(self.rect()), self.scale)
+            else:
+                painter.setPen(QColor(colours().faint))
+                painter.drawText(self.rect(), MIDDLE, "a scale per map")
+
+
+class LayersView(QWidget):
+    def __init__(self, state: State, viewport: Viewport) -> None:
+        super().__init__()
+        self._state = state
+        self.pair = ImagePair(state, viewport)
+        self.grid = MapGrid(state)
+        self.steps = {
+            slot: flat_button(
+                slot.upper() if len(slot) == 2 else title,
+                f"Show the maps of {title}",
+                partial(self.show_layer, slot),
+            )
+            for slot, title in SLOTS.items()
+        }
+        trail = row(spacing=0)
+        for slot, step in self.steps.items():
+            step.setCheckable(True)
+            if slot != "colour":
+                trail.addWidget(label("›", "faint"))
+            trail.addWidget(step)
+        self.channel = Dropdown(
+            "Channel", "The channel whose maps the grid shows", self.show_channel
+        )
+        self.channel.setMinimumContentsLength(10)
+        self.own_scales = flat_button(
+            "Stretch each",
+            "Give each map its own colour scale; weak maps then look strong",
+            self._rescale,
+        )
+        self.own_scales.setCheckable(True)
+        self.own_scales.toggled.connect(self._rescale)
+        self._bar = described(_ColourBar(), "Colour scale of the grid")
+        self.unmute = button("Use all maps", "End every solo and mute", self._unmute)
+        self.pair.opacity.setFixedWidth(110)
+        self.tools = row(self.unmute, STRETCH, label("overlay", "faint"), self.pair.opacity)
+        """The line under the images. Features may insert small controls at its start."""
+        self._upper = column(self.pair, self.tools, spacing=2)
+        self._upper.setStretch(0, 1)
+        head = row(trail, STRETCH, self.channel, self.own_scales, self._bar, spacing=4)
+        lower = holding(column(head, self.grid, margin=4, spacing=2), "card")
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for part in holding(self._upper), lower:
+            splitter.addWidget(part)
+        splitter.setSizes([1000, 980])
+        layout = column(splitter)
+        layout.setContentsMargins(0, 5, 0, 5)
+        self.setLayout(layout)
+        self.grid.shown.connect(self._follow_grid)
+        state.focus.changed.connect(self._follow_focus)
+        state.pipeline.changed.connect(self._follow_pipeline)
+        self._follow_focus()
+        self._follow_pipeline()
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Put a strip between the images and the grid. Its owner shows and hides it."""
+        self._upper.addWidget(bar)
+
+    def show_layer(self, slot: str) -> None:
+        self._state.focus.set(replace(self._state.focus.value, layer=slot))
+
+    def show_channel(self, channel: str) -> None:
+        self.grid.channel = channel
+        focus, chosen = self._state.focus.value, self.grid.chosen
+        if channel != ALL_CHANNELS and chosen is not None:
+            self._state.focus.set(replace(focus, key=chosen._replace(channel=channel)))
+        self._state.refresh()
+
+    def _rescale(self) -> None:
+        self.grid.shared_scale = not self.own_scales.isChecked()
+        self._state.refresh()
+
+    def _unmute(self) -> None:
+        self._state.edit({"mute": (), "solo": ()})
+
+    def _follow_focus(self) -> None:
+        for slot, step in self.steps.items():
+            step.setChecked(slot == self._state.focus.value.layer)
+
+    def _follow_pipeline(self) -> None:
+        options = self._state.pipeline.value.options
+        self.unmute.setVisible(bool(options.mute or options.solo))
+
+    def _follow_grid(self) -> None:
+        atlas = self.grid.atlas
+        assert atlas is not None
+        self.channel.offer([(ALL_CHANNELS, "all channels"), *((c, c) for c in atlas.channels)])
+        self.channel.select(atlas.channel)
+        if atlas.scale != self._bar.scale:
+            self._bar.scale = atlas.scale
+            self._bar.update()

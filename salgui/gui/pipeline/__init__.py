@@ -1,0 +1,1 @@
+"""The pipeline panel: a card per layer."""

@@ -1,0 +1,36 @@
+"""The cards of all layers, and the working size."""
+
+from PySide6.QtWidgets import QWidget
+
+from salgui.gui.pipeline.card import Card, Extra
+from salgui.gui.state import State
+from salgui.gui.widgets.controls import STRETCH, Dropdown, column, holding, label, row, scrolling
+from salgui.stage import SLOTS
+
+_WORKING_SIZES = 256, 512, 768, 1024, 2048, 0
+
+
+class PipelinePanel(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.extras: list[Extra] = []
+        self.cards = {slot: Card(state, slot, self.extras) for slot in SLOTS}
+        tip = state.pipeline.value.options.parameters()["working_size"].help
+        self.working_size = Dropdown("Working size", tip, lambda s: state.edit({"working_size": s}))
+        size_row = row(label("Working size", "faint"), self.working_size, margin=4)
+        cards = column(*self.cards.values(), size_row, STRETCH, margin=5, spacing=4)
+        self.setLayout(column(scrolling(holding(cards))))
+        state.pipeline.changed.connect(self._follow_size)
+
+    def refresh_choices(self) -> None:
+        """Fill the cards; call it again after stages are registered or removed."""
+        for card in self.cards.values():
+            card.follow_pipeline(choices_changed=True)
+        self._follow_size()
+
+    def _follow_size(self) -> None:
+        size = self._state.pipeline.value.options.working_size
+        sizes = dict.fromkeys((*_WORKING_SIZES, size))
+        self.working_size.offer((s, f"up to {s} px" if s else "the image's own") for s in sizes)
+        self.working_size.select(size)

@@ -1,0 +1,245 @@
+"""The one object that every widget reads and changes."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from salgui.engine.engine import Engine
+from salgui.engine.pipeline import Pipeline
+from salgui.engine.result import Result
+from salgui.errors import Cancelled, SalguiError, one_line
+from salgui.gui.cells import Cell, History
+from salgui.gui.worker import Worker
+from salgui.maps import RESULT, Array, Key, Maps
+from salgui.picture import Picture
+from salgui.stage import Stage
+from salgui.stimuli.base import Stimulus
+
+Value = TypeVar("Value")
+Plan = Callable[[], Callable[[Result], Value] | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The picture on show, and where it came from."""
+
+    picture: Picture
+    sample: str | None = None
+    stimulus: Stimulus | None = None
+    regions: Mapping[str, Array] = field(default_factory=dict)
+    live: bool = False
+    """One of a stream, such as a video's frames: the frame being computed may finish."""
+
+    @classmethod
+    def of(cls, stimulus: Stimulus, live: bool = False) -> "Scene":
+        display = stimulus.draw()
+        return cls(display.picture, stimulus=stimulus, regions=display.regions, live=live)
+
+
+@dataclass(frozen=True)
+class Focus:
+    """The layer in the grid and the map in the inspector. It outlives maps that come and go."""
+
+    layer: str = "l3"
+    key: Key | None = None
+
+    def key_in(self, maps: Maps) -> Key | None:
+        """The chosen map, or the one most like it."""
+        if self.key in maps:
+            return self.key
+        if RESULT in maps:
+            return RESULT
+        like = self.key or Key("intensity", 3)
+        return min(
+            maps,
+            key=lambda k: (k.channel != like.channel, abs(k.scale - like.scale), k.row != like.row),
+            default=None,
+        )
+
+
+class State(QObject):
+    said = Signal(str, bool)
+    """A message for the user, and whether it is an error."""
+    computed = Signal()
+    """`result` or `failure` is new."""
+    worker_added = Signal(object)
+
+    def __init__(self, scene: Scene, pipeline: Pipeline, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.engine = Engine()
+        self.history = History(self)
+        self.scene = Cell(scene, self)
+        self.pipeline = Cell(pipeline, self, self.history)
+        self.focus = Cell(Focus(), self)
+        self.probe: Cell[tuple[float, float] | None] = Cell(None, self)
+        """A point of the original image."""
+        self.result: Result | None = None
+        """The latest that arrived; it may be behind `pipeline` and `scene`."""
+        self.failure: Exception | None = None
+        self.workers: list[Worker] = []
+        self._cells: dict[str, Cell[Any]] = {}
+        self._watchers: list[tuple[QWidget, Plan[Any], Callable[[Any], object]]] = []
+        self._asked = pipeline
+        self._latest: tuple[Picture, Result] | None = None
+        self._frames = self.worker("Computing")
+        self._loader = self.worker("Opening")
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._compute)
+        self.scene.changed.connect(self._scene_changed)
+        self.pipeline.changed.connect(self._pipeline_changed)
+        self.focus.changed.connect(self.refresh)
+        self.probe.changed.connect(self.refresh)
+
+    @property
+    def picture(self) -> Picture:
+        return self.scene.value.picture
+
+    @property
+    def settled(self) -> bool:
+        """Whether the views show the present picture and pipeline."""
+        return not (self._frames.busy or self._loader.busy or self._soon.isActive())
+
+    def cell(self, name: str, value: Value, *, undoable: bool = False) -> Cell[Value]:
+        """A value that features share by name, such as ``dataset``; made on first request."""
+        if name not in self._cells:
+            self._cells[name] = Cell(value, self, self.history if undoable else None)
+        return self._cells[name]
+
+    def worker(self, label: str = "") -> Worker:
+        """A new background thread. With a label, the status bar shows it when it takes long."""
+        worker = Worker(label, self.report, self)
+        self.workers.append(worker)
+        self.worker_added.emit(worker)
+        return worker
+
+    def say(self, text: str) -> None:
+        self.said.emit(text, False)
+
+    def report(self, error: Exception) -> None:
+        self.said.emit(one_line(error), True)
+
+    def load(
+        self,
+        make: Callable[[], Scene],
+        then: Callable[[], object] = lambda: None,
+        *,
+        live: bool = False,
+        even_so: bool = False,
+    ) -> None:
+        """Read or draw a scene in the background. If that fails, the present one stays.
+
+        ``then`` follows success, and failure too if ``even_so``. A ``live`` request lets the
+        one under way finish, as during a drag.
+        """
+
+        def show(scene: Scene) -> None:
+            self.scene.set(scene)
+            then()
+
+        def fail(error: Exception) -> None:
+            if even_so:
+                then()
+            self.report(error)
+
+        self._loader.submit(lambda _: make(), show, fail, interrupt=not live)
+
+    def edit(self, change: Stage | Mapping[str, Any], continuing: bool = False) -> None:
+        """Put in a stage, or apply ``--set`` values; say what else had to move, or why not."""
+        before = self.pipeline.value
+        try:
+            if isinstance(change, Stage):
+                after, asked = before.with_stages(change), [change.slot]
+            else:
+                after, asked = before.with_settings(change), list(change)
+        except SalguiError as error:
+            self.report(error)
+            return
+        if after != before:
+            self.pipeline.set(after, continuing)
+        if moves := before.moves_to(after, asked):
+            self.say(" ".join(moves))
+
+    def watch(self, widget: QWidget, plan: Plan[Value], show: Callable[[Value], object]) -> None:
+        """Keep a widget up to date while it is visible, in the same frame as all the others.
+
+        ``plan()`` reads the widget's options on the GUI thread and returns a function (or None,
+        to sit this frame out). That turns the result into something ready to paint, on the
+        worker, and ``show`` gets it. Call `refresh` when the options change.
+        """
+        watcher = widget, plan, show
+        self._watchers.append(watcher)
+        widget.installEventFilter(self)
+        watchers = self._watchers
+        widget.destroyed.connect(lambda: watchers.remove(watcher))
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Redraw the watchers; the pipeline does not run again."""
+        self._soon.start()
+
+    def close(self) -> None:
+        self._soon.stop()
+        for worker in self.workers:
+            worker.cancel()
+        for worker in self.workers:
+            worker.close()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.refresh()
+        return False
+
+    def _scene_changed(self) -> None:
+        self._compute(interrupt=not self.scene.value.live)
+
+    def _pipeline_changed(self) -> None:
+        before, self._asked = self._asked, self.pipeline.value
+        swapped = any(type(before[slot]) is not type(s) for slot, s in self._asked.stages.items())
+        self._compute(interrupt=swapped)
+
+    def _compute(self, interrupt: bool = False) -> None:
+        self._soon.stop()
+        plans = [(watcher, watcher[1]()) for watcher in self._watchers if watcher[0].isVisible()]
+        job = partial(self._frame, self.picture, self.pipeline.value, plans)
+        self._frames.submit(job, self._show, self._fail, interrupt=interrupt)
+
+    def _frame(
+        self, picture: Picture, pipeline: Pipeline, plans: list[Any], cancel: threading.Event
+    ) -> tuple[Result, list[Any]]:
+        latest = self._latest
+        if latest is not None and latest[0] is picture and latest[1].pipeline is pipeline:
+            result = latest[1]
+        else:
+            result = self.engine.run(picture, pipeline, cancel)
+            self._latest = picture, result
+        frames = []
+        for watcher, render in plans:
+            if cancel.is_set():
+                raise Cancelled
+            try:
+                frames += [(watcher, render(result))] if render else []
+            except Exception as error:
+                # One view's failure, perhaps in a plugin's kernel, must not freeze the others.
+                frames.append((None, error))
+        return result, frames
+
+    def _show(self, arrived: tuple[Result, list[Any]]) -> None:
+        result, frames = arrived
+        is_new = result is not self.result or self.failure is not None
+        self.result, self.failure = result, None
+        for watcher, frame in frames:
+            if watcher is None:
+                self.report(frame)
+            elif watcher in self._watchers:
+                watcher[2](frame)
+        if is_new:
+            self.computed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self.failure = error
+        self.computed.emit()

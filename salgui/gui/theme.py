@@ -1,0 +1,139 @@
+"""Light and dark looks. Widgets that paint themselves read `colours()` each time."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    dark: bool
+    window: str
+    card: str
+    field: str
+    line: str
+    text: str
+    faint: str
+    accent: str
+    tint: str
+    """A background that marks what is chosen."""
+    error: str
+    series: tuple[str, ...]
+    """For plots; safe for colour-blind viewers."""
+
+
+LIGHT = Colours(
+    False, "#eef0f4", "#ffffff", "#f4f5f8", "#d3d7df", "#1c2029", "#5f6877", "#2563d9", "#dfe9fc",
+    "#c22f2f", ("#2563d9", "#d9730d", "#00926b", "#bf5598", "#7554cc", "#3d9fcf", "#8a7a00"),
+)  # fmt: skip
+DARK = Colours(
+    True, "#15171c", "#20232b", "#2b2f39", "#3a404d", "#e8eaf0", "#9ba3b3", "#6ba3ff", "#263a5e",
+    "#ff8080", ("#6ba3ff", "#ffa94d", "#3ecf9e", "#f08cc8", "#b49cff", "#7fd4f5", "#e6d84a"),
+)  # fmt: skip
+SCHEMES = ("system", "light", "dark")
+
+_STYLE = """
+QToolBar {{ border: none; border-bottom: 1px solid {line}; background: {card}; padding: 2px 6px;
+    spacing: 2px; }}
+QToolBar::separator {{ background: {line}; width: 1px; margin: 5px 6px; }}
+QSplitter::handle, QMainWindow::separator {{ background: transparent; width: 4px; height: 4px; }}
+QMenuBar {{ background: {card}; }}
+QStatusBar {{ background: {card}; border-top: 1px solid {line}; }}
+QStatusBar::item {{ border: none; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 2px 7px; }}
+QToolButton:hover {{ background: {tint}; }}
+QToolButton:checked {{ background: {tint}; color: {accent}; }}
+QToolButton:focus {{ border-color: {accent}; }}
+QToolButton::menu-indicator {{ image: none; }}
+QToolButton[role="small"] {{ padding: 0px 2px; color: {faint}; }}
+QToolButton[role="small"]:disabled {{ color: transparent; }}
+QToolButton[role="title"] {{ padding: 1px 0px; font-weight: 600; }}
+QPushButton {{ border: 1px solid {line}; border-radius: 5px; padding: 3px 10px;
+    background: {card}; }}
+QPushButton:hover, QPushButton:checked {{ background: {tint}; }}
+QPushButton:focus {{ border-color: {accent}; }}
+QPushButton[role="primary"]:enabled {{ background: {accent}; color: {card}; font-weight: 600; }}
+QPushButton[role="primary"]:focus {{ border-color: {text}; }}
+QLineEdit[role="number"] {{ border: 1px solid transparent; border-radius: 4px;
+    background: {field}; }}
+QLineEdit[role="number"]:focus {{ border-color: {accent}; }}
+QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {line}; }}
+QSlider::sub-page:horizontal {{ border-radius: 2px; background: {accent}; }}
+QSlider::sub-page:horizontal:disabled {{ background: {line}; }}
+QSlider::handle:horizontal {{ width: 10px; margin: -5px 0; border-radius: 7px; background: {card};
+    border: 2px solid {accent}; }}
+QSlider::handle:horizontal:focus, QSlider::handle:horizontal:hover {{ background: {accent}; }}
+QSlider::handle:horizontal:disabled {{ border-color: {line}; }}
+QTabWidget::pane {{ border: none; }}
+QTabBar::tab {{ padding: 5px 11px; border: none; border-bottom: 2px solid transparent;
+    color: {faint}; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTabBar::tab:hover, QTabBar::tab:focus {{ color: {accent}; }}
+QScrollBar {{ background: transparent; border: none; }}
+QScrollBar:vertical {{ width: 9px; }}
+QScrollBar:horizontal {{ height: 9px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 1px; min-height: 24px;
+    min-width: 24px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
+QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
+QFrame[role="card"] {{ background: {card}; border: 1px solid {card}; border-radius: 7px; }}
+QFrame[role="toast"] {{ background: {tint}; border: 1px solid {accent}; border-radius: 7px; }}
+QLabel[role="faint"] {{ color: {faint}; }}
+QLabel[role="error"] {{ color: {error}; }}
+QLabel[role="title"] {{ font-weight: 600; }}
+QToolTip {{ color: {text}; background: {card}; border: 1px solid {line}; padding: 4px; }}
+"""
+
+
+class _Theme(QObject):
+    changed = Signal()
+    colours = LIGHT
+    scheme: str | None = None
+
+
+theme = _Theme()
+"""Connect to ``theme.changed`` to recolour anything that keeps its colours."""
+
+
+def colours() -> Colours:
+    return theme.colours
+
+
+def apply_scheme(scheme: str = "system") -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    first = theme.scheme is None
+    if first:
+        app.setStyle("Fusion")
+        app.styleHints().colorSchemeChanged.connect(lambda: apply_scheme(theme.scheme or "system"))
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if scheme == "dark" or (scheme == "system" and system_is_dark) else LIGHT
+    theme.scheme = scheme
+    if first or chosen is not theme.colours:
+        theme.colours = chosen
+        app.setPalette(_palette(chosen))
+        app.setStyleSheet(_STYLE.format(**vars(chosen)))
+        theme.changed.emit()
+
+
+def _palette(chosen: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.field), QColor(chosen.window))
+    for colour, roles in (
+        (chosen.card, (role.Base, role.HighlightedText, role.ToolTipBase)),
+        (chosen.field, (role.AlternateBase,)),
+        (chosen.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (chosen.faint, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Link, role.Accent)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    disabled = QColor(chosen.faint)
+    disabled.setAlpha(140)
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, disabled)
+    return palette

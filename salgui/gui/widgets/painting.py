@@ -1,0 +1,82 @@
+"""Marks that several views paint."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF
+
+from salgui.gui.images import map_image
+from salgui.gui.theme import colours
+from salgui.maps import Array
+from salgui.ops.colourmaps import Scale
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MIDDLE = Qt.AlignmentFlag.AlignCenter
+
+
+def number(value: float) -> str:
+    """Three significant figures."""
+    return f"{value + 0.0:.3g}".replace("-", "−")
+
+
+def smaller(font: QFont) -> QFont:
+    small = QFont(font)
+    small.setPointSizeF(font.pointSizeF() * 0.88)
+    return small
+
+
+def halo_pens(colour: str, width: float) -> tuple[QPen, QPen]:
+    """Draw a shape with each in turn, and it shows on any picture."""
+    return QPen(QColor(0, 0, 0, 170), width + 2), QPen(QColor(colour), width)
+
+
+def polyline(xs: Array, ys: Array) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
+
+
+def draw_tag(painter: QPainter, at: QPointF, text: str, *, centred: bool = False) -> None:
+    """White text on a dark pill, legible on any picture."""
+    metrics = painter.fontMetrics()
+    box = QRectF(at.x(), at.y(), metrics.horizontalAdvance(text) + 12, metrics.height() + 2)
+    if centred:
+        box.moveCenter(at)
+    painter.save()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(12, 14, 20, 175))
+    painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(QColor("white"))
+    painter.drawText(box, MIDDLE, text)
+    painter.restore()
+
+
+def draw_colour_bar(painter: QPainter, box: QRectF, scale: Scale) -> None:
+    """A horizontal bar in ``box``, between its two limits."""
+    low, high = number(scale.low), number(scale.high)
+    before, after = (painter.fontMetrics().horizontalAdvance(text) + 5 for text in (low, high))
+    painter.setPen(QColor(colours().faint))
+    painter.drawText(box, LEFT, low)
+    painter.drawText(box, RIGHT, high)
+    bar = QRectF(box.left() + before, box.center().y() - 4, box.width() - before - after, 8)
+    painter.drawImage(bar, ramp(scale.colours))
+
+
+@cache
+def ramp(colour_map: str) -> QImage:
+    return map_image(np.linspace(0, 1, 256, dtype=np.float32)[None], Scale(0, 1, colour_map))
+
+
+def draw_histogram(painter: QPainter, box: QRectF, counts: Array) -> None:
+    """Bars whose height is the square root of the count, so that tails show."""
+    heights = np.sqrt(counts / max(counts.max(), 1)) * box.height()
+    width = box.width() / len(counts)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colours().line))
+    painter.drawRects(
+        [
+            QRectF(box.left() + index * width, box.bottom() - height, width, height)
+            for index, height in enumerate(heights.tolist())
+        ]
+    )
+    painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -1,0 +1,61 @@
+"""Tabs whose contents are built when first shown, which keeps the launch short."""
+
+from bisect import bisect
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from salgui.errors import unknown
+from salgui.gui.widgets.controls import column, described, holding, tooltip
+
+
+class LazyTabs(QTabWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setDocumentMode(True)
+        self.tabBar().setDrawBase(False)
+        self.tabBar().setExpanding(False)
+        described(self.tabBar(), name)
+        self.names: list[str] = []
+        self.built: dict[str, QWidget] = {}
+        self._orders: list[int] = []
+        self._factories: dict[str, Callable[[], QWidget]] = {}
+        self.currentChanged.connect(lambda: self.content(self.current))
+
+    @property
+    def current(self) -> str:
+        return self.names[self.currentIndex()]
+
+    def add(
+        self, name: str, title: str, tip: str, factory: Callable[[], QWidget], order: int = 50
+    ) -> None:
+        index = bisect(self._orders, order)
+        self._orders.insert(index, order)
+        self.names.insert(index, name)
+        self._factories[name] = factory
+        self.insertTab(index, holding(column()), title)
+        self.setTabToolTip(index, tooltip(tip))
+
+    def content(self, name: str) -> QWidget:
+        """A tab's widget, built now if need be."""
+        if name not in self.names:
+            raise unknown("view", name, self.names)
+        if name not in self.built:
+            self.built[name] = self._factories[name]()
+            page = self.widget(self.names.index(name))
+            layout = page.layout() if page else None
+            assert layout is not None
+            layout.addWidget(self.built[name])
+        return self.built[name]
+
+    def open(self, name: str) -> QWidget:
+        content = self.content(name)
+        self.offer(name, True)
+        self.setCurrentIndex(self.names.index(name))
+        return content
+
+    def offer(self, name: str, offered: bool) -> None:
+        """Show or hide a tab that makes sense only for some pipelines or pictures."""
+        if not offered and self.current == name:
+            self.setCurrentIndex(0)
+        self.setTabVisible(self.names.index(name), offered)

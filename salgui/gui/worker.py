@@ -1,0 +1,81 @@
+"""Background work whose results arrive on the GUI thread."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from salgui.engine.runner import Outcome, Runner
+
+Value = TypeVar("Value")
+
+
+class Worker(QObject):
+    """A thread on which the latest request wins. Get one from `State.worker`."""
+
+    busy_changed = Signal(bool)
+    progressed = Signal(int, int)
+    """A job may emit this, with the steps done and their total."""
+    _arrived = Signal(object)
+
+    def __init__(self, label: str, report: Callable[[Exception], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self.label = label
+        self._report = report
+        self._handlers: dict[
+            int, tuple[Callable[[Any], object], Callable[[Exception], object]]
+        ] = {}
+        self._runner: Runner | None = None
+        self._closed = False
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._handlers)
+
+    def submit(
+        self,
+        job: Callable[[threading.Event], Value],
+        then: Callable[[Value], object],
+        failed: Callable[[Exception], object] | None = None,
+        *,
+        interrupt: bool = False,
+    ) -> None:
+        """Run ``job(cancel)``, then ``then(value)``. By default an error is shown to the user.
+
+        A job still waiting is dropped; the running one is cancelled only on ``interrupt``.
+        """
+        if self._closed:
+            return
+        self._runner = self._runner or Runner(self._arrived.emit)
+        was_busy = self.busy
+        if interrupt:
+            self._handlers.clear()
+        self._handlers[self._runner.submit(job, interrupt=interrupt)] = then, failed or self._report
+        if not was_busy:
+            self.busy_changed.emit(True)
+
+    def cancel(self) -> None:
+        if self._runner is not None and self.busy:
+            self._runner.cancel()
+            self._handlers.clear()
+            self.busy_changed.emit(False)
+
+    def close(self) -> None:
+        self.cancel()
+        self._closed = True
+        if self._runner is not None:
+            self._runner.close()
+
+    def _deliver(self, outcome: Outcome) -> None:
+        if outcome.number not in self._handlers:
+            return
+        then, failed = self._handlers[outcome.number]
+        self._handlers = {n: pair for n, pair in self._handlers.items() if n > outcome.number}
+        if not self.busy:
+            self.busy_changed.emit(False)
+        if outcome.error is None:
+            then(outcome.value)
+        else:
+            failed(outcome.error)

@@ -1,0 +1,34 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+
+from salgui.gui import preferences
+from salgui.gui.app import open_window
+from tests.gui.driving import settle
+
+
+@pytest.fixture(autouse=True)
+def user_folder(tmp_path, monkeypatch):
+    """Keep the window's own files out of the real home."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    return preferences.user_folder()
+
+
+@pytest.fixture
+def window(qtbot, qapp):
+    """The real window on its first sample, with every view filled."""
+    before = set(threading.enumerate())
+    shown = open_window()
+    shown.resize(1366, 768)
+    shown.activateWindow()
+    settle(shown)
+    yield shown
+    shown.close()
+    left = [t for t in set(threading.enumerate()) - before if t.name == "salgui-runner"]
+    shown.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    del shown
+    gc.collect()
+    assert not left, "closing the window left threads running"

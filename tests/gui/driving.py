@@ -1,0 +1,82 @@
+"""Driving the real window as a user does."""
+
+import time
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def pause(milliseconds):
+    """Run the event loop. Unlike ``QTest.qWait``, this lets worker threads have the interpreter."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while True:
+        pause(2)
+        if condition():
+            return
+        assert time.monotonic() < deadline, "the window did not get there in time"
+
+
+def settle(window):
+    """Wait until every background job has ended and been shown."""
+    state = window.state
+    for _ in range(2):
+        wait_until(lambda: state.settled and not any(worker.busy for worker in state.workers))
+
+
+def pick(dropdown, text):
+    """Open a dropdown and choose the entry that starts with this text."""
+    index = dropdown.findText(text, Qt.MatchFlag.MatchStartsWith)
+    assert index >= 0, f"no entry starts with {text!r}"
+    QTest.mouseClick(dropdown, LEFT)
+    view = dropdown.view()
+    view.setCurrentIndex(dropdown.model().index(index, 0))
+    QTest.keyClick(view, Qt.Key.Key_Return)
+    dropdown.hidePopup()
+
+
+def along(slider, share):
+    return QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
+
+
+def drag(slider, shares, between=lambda: None):
+    """Press at the first share of a slider's length, move through the others, and let go."""
+    first, *rest = shares
+    QTest.mousePress(slider, LEFT, pos=along(slider, first))
+    for share in rest:
+        QTest.mouseMove(slider, along(slider, share))
+        between()
+    QTest.mouseRelease(slider, LEFT, pos=along(slider, shares[-1]))
+
+
+def type_into(entry, text):
+    entry.selectAll()
+    QTest.keyClicks(entry, text)
+    QTest.keyClick(entry, Qt.Key.Key_Return)
+
+
+def action_in(menu, text):
+    """The entry of a menu, or of its submenus, that starts with this text."""
+    for each in (menu, *menu.findChildren(QMenu)):
+        each.aboutToShow.emit()
+        for action in each.actions():
+            if action.text().replace("&", "").startswith(text):
+                return action
+    raise AssertionError(f"no entry starts with {text!r}")
+
+
+def answer_dialog(path):
+    """Type a path into the file dialog that is open, and accept it."""
+    dialog = next(
+        w for w in QApplication.topLevelWidgets() if isinstance(w, QFileDialog) and w.isVisible()
+    )
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
