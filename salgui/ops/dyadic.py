@@ -1,8 +1,10 @@
 """Dyadic Gaussian pyramids of planes, and moving between their levels."""
 
 import math
+from functools import lru_cache
 
 import cv2
+import numpy as np
 
 from salgui.maps import Array, Plane, Shape
 
@@ -32,8 +34,11 @@ def dyadic_pyramid(plane: Plane, levels: int) -> list[Plane]:
     return pyramid
 
 
-def level_shape(shape: Shape, level: int) -> Shape:
-    return math.ceil(shape[0] / 2**level), math.ceil(shape[1] / 2**level)
+@lru_cache(16)
+def level_grid(shape: Shape, level: int) -> Plane:
+    """Zeros that tile an image, with as many cells as a pyramid has at this level."""
+    cells = math.ceil(shape[0] / 2**level), math.ceil(shape[1] / 2**level)
+    return Plane.covering(np.zeros(cells, np.float32), shape)
 
 
 def reduced_to(plane: Plane, grid: Plane) -> Array:
@@ -44,3 +49,10 @@ def reduced_to(plane: Plane, grid: Plane) -> Array:
     ):
         plane = halved(plane)
     return plane.on_grid_of(grid)
+
+
+def pyramid_kernel(scale: int) -> Plane:
+    """The Gaussian that all the blurs down to a scale add up to."""
+    sigma = math.sqrt(max(4 ** (scale - 1) - 1, 0.25) / 3)
+    row = cv2.getGaussianKernel(33, 4.0, cv2.CV_32F)
+    return Plane.centred(row * row.T, sigma / 4)

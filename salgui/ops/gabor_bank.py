@@ -19,39 +19,41 @@ class GaborBank:
     across: float
     """σ of the envelope across the stripes."""
     along: float
-    radius: int
 
     @property
     def angles(self) -> list[float]:
         """Of the preferred bar, in degrees anticlockwise from horizontal."""
         return [180 * index / self.orientations for index in range(self.orientations)]
 
+    @property
+    def radius(self) -> int:
+        return int(2 * max(self.across, self.along))
+
     def kernel(self, angle: float) -> Array:
-        """Each part has zero mean and unit norm."""
+        """Of zero mean, scaled so that a matching grating gives its peak-to-peak contrast."""
         y, x = np.mgrid[-self.radius : self.radius + 1, -self.radius : self.radius + 1]
         sine, cosine = np.sin(np.radians(angle)), np.cos(np.radians(angle))
         across, along = x * sine + y * cosine, x * cosine - y * sine
         envelope = np.exp(-0.5 * ((across / self.across) ** 2 + (along / self.along) ** 2))
         # A square window would tune the oblique filters differently from the others.
         envelope *= np.hypot(x, y) <= self.radius + 0.5
+        envelope /= envelope.sum()
         wave = envelope * np.exp(2j * np.pi * across / self.period)
-        wave -= envelope * wave.sum() / envelope.sum()
-        even, odd = (part / np.linalg.norm(part) for part in (wave.real, wave.imag))
-        return np.asarray(even + 1j * odd, np.complex64)
+        return np.asarray(4 * (wave - envelope * wave.sum()), np.complex64)
 
-    def responses(self, values: Array, margin: int | None = None) -> list[Array]:
-        """The complex response at each angle. The border is mirrored over ``margin`` cells."""
-        rows, columns = values.shape
-        margin = self.radius if margin is None else margin
+    def energies(self, values: Array) -> Array:
+        """The size of the response at each angle, stacked. The border is mirrored."""
+        (rows, columns), margin = values.shape, self.radius
         height, width = (_fast_size(side + 2 * margin) for side in (rows, columns))
         below, right = height - rows - margin, width - columns - margin
-        padded = cv2.copyMakeBorder(values, margin, below, margin, right, cv2.BORDER_REFLECT)
+        # Without its offset, a flat map gives exact zeros.
+        varying = values - values[0, 0]
+        padded = cv2.copyMakeBorder(varying, margin, below, margin, right, cv2.BORDER_REFLECT)
         spectrum = _complex(cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT))
-        inside = slice(margin, margin + rows), slice(margin, margin + columns)
-        return [
-            _complex(cv2.idft(_pairs(spectrum * gain)))[inside]
-            for gain in _gains(self, (height, width))
-        ]
+        responses = _gains(self, (height, width)) * spectrum
+        for pairs in _pairs(responses):
+            cv2.idft(pairs, pairs)
+        return np.abs(responses[:, margin : margin + rows, margin : margin + columns])
 
 
 @cached(LRUCache(24 * 2**20, getsizeof=lambda gains: gains.nbytes), lock=threading.Lock())

@@ -1,21 +1,93 @@
 """Normalisation by competition within each map."""
 
-from salgui.maps import Maps
-from salgui.ops.competition import promote_peaks
+from typing import ClassVar
+
+import numpy as np
+
+from salgui.maps import Array, Maps, Plane
+from salgui.ops.competition import iterate, normalise, promote_peaks
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
-from salgui.traits import POSITIVE, UNIT
+from salgui.traits import POSITIVE, UNIT, Trait
+
+SEGMENTED = Trait("maps that competition has cut into separate blobs", "pipeline")
 
 
-class PeakPromotion(Stage):
-    """Promotes a map with one strong peak and suppresses a map with many alike."""
+class Competition(Stage):
+    """Stretches each map to a common range and lets its peaks compete."""
 
     slot = "l3"
-    kind = "peaks"
-    title = "Promote lone peaks, N(.)"
-    provides = (POSITIVE, UNIT)
+    provides: ClassVar[tuple[Trait, ...]] = (POSITIVE,)
 
-    threshold: float = parameter(0.1, 0, 1, help="Lower local maxima do not count as rivals.")
+    floor: float = parameter(
+        0.1,
+        0,
+        1,
+        label="faint limit",
+        help="A map that peaks below this contrast is not stretched fully, so noise stays small.",
+    )
+
+    def compete(self, values: Array) -> Array:
+        """The outcome for a map with no negative values. Twice the map gives twice the outcome."""
+        raise NotImplementedError
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        return context.per_plane(maps, lambda _, values: promote_peaks(values, self.threshold))
+        def normalised(plane: Plane) -> Plane:
+            visible = plane.visible(maps.shape)
+            return plane.with_values(_padded(normalise(visible, self.compete, self.floor), plane))
+
+        return maps.with_planes({key: normalised(plane) for key, plane in maps.items()})
+
+
+class PeakPromotion(Competition):
+    """Promotes a map with one strong peak, and suppresses a map with many peaks alike.
+
+    This is why one red bar among green ones pops out. The two signs of a signed map compete apart.
+    """
+
+    kind = "peaks"
+    title = "Promote lone peaks, N(.)"
+    equation = r"N(F) = \frac{F}{M}\,\left(1 - \frac{\bar{m}}{M}\right)^2"
+    source = "Itti, Koch & Niebur, IEEE TPAMI 1998"
+    order = 20
+    provides = (POSITIVE, UNIT)
+
+    threshold: float = parameter(
+        0.1, 0, 0.9, help="Local maxima below this share of the highest, M, are left out of m̄."
+    )
+
+    def compete(self, values: Array) -> Array:
+        return promote_peaks(values, self.threshold)
+
+
+class Iterative(Competition):
+    """Each place excites its close neighbours and inhibits a wide surround, over a few rounds.
+
+    Only a few separate blobs survive. The two signs of a signed map compete apart.
+    """
+
+    kind = "iterative"
+    title = "Iterative competition"
+    equation = r"F \leftarrow [F + e\,F * G_{near} - i\,F * G_{far} - b\,\max F]_+"
+    source = "Itti & Koch, Vision Research 2000; Walther & Koch, Neural Networks 2006"
+    order = 21
+    provides = (POSITIVE, SEGMENTED)
+
+    rounds: int = parameter(3, 0, 12, help="More rounds leave fewer blobs.")
+    excitation: float = parameter(0.25, 0, 1, help="e: the strength of nearby excitation.")
+    inhibition: float = parameter(2.25, 0, 5, help="i: the strength of the surround's inhibition.")
+    near: float = parameter(2.0, 1, 10, unit="%", help="σ of excitation, in % of the longer side.")
+    far: float = parameter(25.0, 5, 50, unit="%", help="σ of inhibition, in % of the longer side.")
+    bias: float = parameter(0.02, 0, 0.2, help="b: constant inhibition, as a share of the peak.")
+
+    def compete(self, values: Array) -> Array:
+        near, far = self.near / 100, self.far / 100
+        return iterate(values, self.rounds, self.excitation, self.inhibition, near, far, self.bias)
+
+
+def _padded(visible: Array, plane: Plane) -> Array:
+    """Fill out the part of a plane that reaches past the image, which must not compete."""
+    if visible.shape == plane.values.shape:
+        return visible
+    below, right = np.subtract(plane.values.shape, visible.shape)
+    return np.pad(visible, ((0, below), (0, right)), mode="edge")

@@ -25,7 +25,8 @@ class FeatureWeights(Stage):
     kind = "features"
     title = "Feature weights"
     equation = r"F'_k = w_{\mathrm{feature}(k)}\,F_k"
-    source = "Itti & Koch 2001"
+    source = "Itti & Koch, Journal of Electronic Imaging 2001"
+    order = 20
 
     intensity: float = _weight("the intensity maps")
     colour: float = _weight("the red-green and blue-yellow maps")

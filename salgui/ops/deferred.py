@@ -1,0 +1,39 @@
+"""Planes that are computed only if someone looks at them."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any
+
+from salgui.maps import Array, Maps, Plane
+
+
+class DeferredPlane(Plane):
+    """One map of a stack that is computed on first use, on another plane's grid."""
+
+    def __init__(self, grid: Plane, stack: Callable[[], Array], index: int) -> None:
+        self.grid, self._stack, self._index = grid, stack, index
+        vars(self).update(step=grid.step, origin=grid.origin)
+
+    @cached_property
+    def values(self) -> Array:  # type: ignore[override]
+        return self.grid.with_values(self._stack()[self._index]).values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Plane, (self.values, self.step, self.origin)
+
+
+class DeferredMaps(Maps):
+    """Maps that count the memory of deferred planes without computing them."""
+
+    @property
+    def nbytes(self) -> int:
+        waiting = {key: p.grid for key, p in self.items() if isinstance(p, DeferredPlane)}
+        ready = {key: plane for key, plane in self.items() if key not in waiting}
+        later = sum(grid.values.nbytes for grid in waiting.values())
+        return Maps(ready, self.shape, extras=self.extras).nbytes + later
+
+
+def deferred(grid: Plane, stack: Callable[[], Array], count: int) -> list[Plane]:
+    """The ``count`` planes of a stack of maps, all computed when the first is used."""
+    once = cache(stack)
+    return [DeferredPlane(grid, once, index) for index in range(count)]
