@@ -1,0 +1,116 @@
+"""What a picture of attention holds. The window, the films and the figures all draw from it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from salgui.attention.network import State
+from salgui.attention.scanpath import Scanpath, Shift
+from salgui.maps import Array
+
+Rgb = tuple[int, int, int]
+
+FOCUS_COLOUR: Rgb = (255, 235, 90)
+MASK_TINT, BOOST_TINT = (25, 0, 10, 185), (40, 230, 120, 95)
+SHEETS = ("Saliency sheet", "Winner sheet", "Inhibition of return")
+# Okabe and Ito's colours, which colour-blind viewers can tell apart.
+_FEATURE_COLOURS: dict[str, Rgb] = {
+    "intensity": (230, 159, 0),
+    "colour": (214, 110, 170),
+    "orientation": (70, 170, 230),
+    "skin": (230, 110, 40),
+    "motion": (0, 175, 125),
+    "flicker": (200, 190, 50),
+    "contrast": (0, 175, 125),
+}
+_OTHER_COLOUR: Rgb = (155, 160, 170)
+_CIRCLE = np.exp(2j * np.pi * np.arange(72) / 72)
+_SMOOTHING = 4
+
+
+class Arrow(NamedTuple):
+    """Points are complex numbers, x + iy."""
+
+    to: Shift
+    shaft: tuple[complex, complex]
+    head: tuple[complex, complex, complex]
+
+
+def feature_colour(feature: str) -> Rgb:
+    return _FEATURE_COLOURS.get(feature, _OTHER_COLOUR)
+
+
+def shifts_by(scanpath: Scanpath, time: float) -> Sequence[Shift]:
+    return scanpath[: bisect_right(scanpath, time, key=lambda shift: shift.time_ms)]
+
+
+def latest_at_each_place(shifts: Sequence[Shift]) -> list[Shift]:
+    """The shifts whose numbers show, in order: a return covers the earlier number."""
+    return sorted({shift.unit: shift for shift in shifts}.values(), key=lambda s: s.index)
+
+
+def point_of(shift: Shift) -> complex:
+    """Measured from the image's corner, which is half a pixel from the first pixel's centre."""
+    return complex(shift.x + 0.5, shift.y + 0.5)
+
+
+def arrows(shifts: Sequence[Shift], scale: float, gap: float) -> Iterator[Arrow]:
+    """Arrows on an image enlarged by ``scale``, that stop ``gap`` short of each place."""
+    for origin, shift in pairwise(shifts):
+        start, end = point_of(origin) * scale, point_of(shift) * scale
+        if abs(end - start) > 2.8 * gap:
+            along = (end - start) / abs(end - start) * gap
+            tip = end - along
+            head = tip, tip - along * (0.8 + 0.38j), tip - along * (0.8 - 0.38j)
+            yield Arrow(shift, (start + along, tip - 0.7 * along), head)
+
+
+def outline(scanpath: Scanpath, shift: Shift) -> Array:
+    """The edge of the focus, as complex points on the original image."""
+    enlarged = max(scanpath.result.shape) / max(scanpath.sheet.image_shape)
+    if shift.shape is None:
+        return point_of(shift) + _CIRCLE * scanpath.radius * enlarged
+    fine = cv2.resize(shift.shape.astype(np.float32), None, fx=_SMOOTHING, fy=_SMOOTHING)
+    inside = cv2.GaussianBlur(fine, (0, 0), _SMOOTHING / 2) > 0.5
+    edges, _ = cv2.findContours(inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    edge = cv2.approxPolyDP(max(edges, key=len), 0.8, closed=True)[:, 0] + 0.5
+    points: Array = (edge[:, 0] + 1j * edge[:, 1]) * scanpath.sheet.cell * enlarged / _SMOOTHING
+    return points
+
+
+def sheet_images(state: State) -> list[Array]:
+    """An RGB image, of one pixel a unit, for each of `SHEETS`."""
+    shunted = state.inhibition / (1 + state.inhibition)
+    return [
+        colours[(np.clip(values, 0, 1) * 255).astype(np.uint8)]
+        for colours, values in zip(
+            sheet_colours(), (state.saliency, state.winner, shunted), strict=True
+        )
+    ]
+
+
+@cache
+def sheet_colours() -> list[Array]:
+    """256 perceptually even colours for each of `SHEETS`."""
+    ramp = np.arange(256, dtype=np.uint8)[None]
+    named = [cv2.applyColorMap(ramp, each) for each in (cv2.COLORMAP_INFERNO, cv2.COLORMAP_VIRIDIS)]
+    lab = np.linspace((4, 2, -10), (72, -8, -42), 256, dtype=np.float32)[None]
+    blues = cv2.convertScaleAbs(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), alpha=255)
+    return [*(bgr[0, :, ::-1].copy() for bgr in named), blues[0]]
+
+
+def tinted(pixels: Array, priority: Array | None) -> Array:
+    """An RGB image, darkened where the priority map masks and green where it boosts."""
+    if priority is None:
+        return pixels
+    gains = cv2.resize(priority, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    shown = pixels.copy()
+    for where, (*colour, alpha) in ((gains < 1, MASK_TINT), (gains > 1, BOOST_TINT)):
+        mix = np.column_stack([np.eye(3) * (255 - alpha), np.multiply(colour, alpha)]) / 255
+        cv2.copyTo(cv2.transform(pixels, mix), where.astype(np.uint8), shown)
+    return shown

@@ -1,0 +1,100 @@
+"""``salgui scan``."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.terminal import note, progress
+from salgui.errors import SalguiError
+
+if TYPE_CHECKING:
+    from salgui.attention.settings import Dab
+    from salgui.maps import Shape
+
+
+def _option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+def command(
+    context: typer.Context,
+    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="An image.")],
+    preset: PresetOption = None,
+    shifts: Annotated[
+        str | None, _option("N", "The number of shifts; 10 by default.", "-n", "--shifts")
+    ] = None,
+    settings: SetOption = None,
+    plugins: PluginOption = None,
+    pace: Annotated[
+        str | None, _option("NAME", "lecture (30-70 ms a shift, the default) or human (200-300).")
+    ] = None,
+    focus: Annotated[
+        str | None, _option("PERCENT", "The focus's radius, in % of the shorter side.")
+    ] = None,
+    inhibition: Annotated[str | None, _option("NAME", "auto, disc, proto-object or off.")] = None,
+    strength: Annotated[
+        str | None, _option("NUMBER", "The inhibitory conductance, as a multiple of the leak.")
+    ] = None,
+    duration: Annotated[str | None, _option("MS", "How long a place stays inhibited.")] = None,
+    proximity: Annotated[str | None, _option("NUMBER", "The preference for short shifts.")] = None,
+    noise: Annotated[str | None, _option("NUMBER", "Noise in each unit's input, 0 to 1.")] = None,
+    seed: Annotated[str | None, _option("N", "The seed of that noise.")] = None,
+    boost: Annotated[
+        list[str] | None, _option("X,Y,RADIUS", "Favour a disc, in pixels. Repeatable.")
+    ] = None,
+    mask: Annotated[
+        list[str] | None, _option("X,Y,RADIUS", "Never attend to a disc. Repeatable.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add each shift's strongest map and feature shares.")
+    ] = False,
+    outputs: Annotated[
+        list[Path] | None,
+        _option(
+            "FILE",
+            "Also save a .csv, .png, .svg, .pdf, .gif or .mp4. Repeatable.",
+            "-o",
+            "--output",
+        ),
+    ] = None,
+) -> None:
+    """Print the shifts of attention over an image as CSV. The model is itti-koch by default."""
+    from salgui.attention.exports import SCANPATH_SUFFIXES, save_scanpath, scanpath_csv
+    from salgui.attention.scanpath import DEFAULT_PRESET, attend
+    from salgui.attention.settings import BOOST, MASK, Attention
+    from salgui.files.atomic import refuse_inputs, suffix_among
+    from salgui.library import run
+
+    given = {name: context.params.get(name) for name in Attention.parameters()}
+    attention = Attention.parse({name: v for name, v in given.items() if v is not None}, "--")
+    for path in outputs or ():
+        suffix_among(path, SCANPATH_SUFFIXES)
+        refuse_inputs(path, [image, Path(preset) if preset else None])
+    result = run(image, pipeline_from(preset or DEFAULT_PRESET, settings, plugins))
+    painted = [_dab(text, BOOST, result.shape) for text in boost or ()]
+    painted += [_dab(text, MASK, result.shape) for text in mask or ()]
+    scanpath = attend(result, attention.changed(painted=painted))
+    sys.stdout.write(scanpath_csv(scanpath, explain=explain))
+    if not scanpath:
+        note(scanpath.why_empty)
+    for path in outputs or ():
+        with progress(path.name) as report:
+            save_scanpath(scanpath, path, explain=explain, progress=report)
+
+
+def _dab(text: str, gain: float, shape: "Shape") -> "Dab":
+    from salgui.attention.settings import Dab
+
+    height, width = shape
+    try:
+        x, y, radius = map(float, text.split(","))
+    except ValueError:
+        raise SalguiError(f"a disc must be X,Y,RADIUS, such as 120,80,40, not {text!r}") from None
+    if not (0 <= x < width and 0 <= y < height and radius > 0):
+        raise SalguiError(
+            f"the disc {text!r} needs a centre on the {width}×{height} image and a radius above 0"
+        )
+    return Dab((x + 0.5) / width, (y + 0.5) / height, min(radius, sum(shape)) / min(shape), gain)
