@@ -2,6 +2,8 @@
 
 import io
 import re
+import zlib
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +45,9 @@ def save_array(
                 chunks.add_itxt(key, text)
             if values.dtype != np.uint8:
                 values = cv2.convertScaleAbs(np.maximum(values, 0), alpha=255)
-            Image.fromarray(values).save(file, "PNG", pnginfo=chunks, compress_level=1)
+            Image.fromarray(values).save(
+                file, "PNG", pnginfo=chunks, compress_level=1, compress_type=zlib.Z_RLE
+            )
         elif suffix == ".npy":
             np.save(file, values, allow_pickle=False)
         elif suffix == ".mat":
@@ -59,6 +63,17 @@ def save_array(
                 encoded, values, photometric="rgb" if values.ndim == 3 else "minisblack"
             )
             file.write(encoded.getbuffer())
+
+
+def keep_pixels(pixels: Array, folder: Path, prefix: str) -> Path:
+    """Save a picture's pixels without loss, in a file named after their content."""
+    digest = sha256(str(pixels.shape).encode())
+    digest.update(np.ascontiguousarray(pixels).data)
+    suffix = ".png" if pixels.dtype == np.uint8 else ".tif"
+    path = (folder / f"{prefix}-{digest.hexdigest()[:10]}{suffix}").resolve()
+    if not path.exists():
+        save_array(pixels, path)
+    return path
 
 
 def layer_of(result: Result, layer: str) -> Maps:
