@@ -60,6 +60,8 @@ class Plane:
     values: Array
     step: tuple[float, float] = (1.0, 1.0)
     origin: tuple[float, float] = (0.0, 0.0)
+    dilation: int = 1
+    """Of an undecimated transform's plane: its cells per cell of the decimated one."""
 
     def __post_init__(self) -> None:
         values = np.asarray(self.values, np.float32)
@@ -82,7 +84,7 @@ class Plane:
 
     def with_values(self, values: Array) -> "Plane":
         """Other values on the same grid."""
-        return Plane(values, self.step, self.origin)
+        return Plane(values, self.step, self.origin, self.dilation)
 
     def visible(self, shape: Shape) -> Array:
         """The cells that lie over an image of this shape."""

@@ -25,7 +25,7 @@ def dog2(sigma: float) -> Array:
 
 def doog2(sigma: float, angle: float) -> Array:
     """A bar between two flanks, lying ``angle`` degrees anticlockwise from horizontal."""
-    along, across = turned(*_grid(_CUT * 3 * sigma), angle)
+    along, across = turned(*_grid((_CUT * 3 + 0.25) * sigma), angle)
     above, middle, below = (_gaussian(along / 3, across - y, sigma) for y in (sigma, 0, -sigma))
     return _balanced(2 * middle - above - below)
 
@@ -37,7 +37,7 @@ def turned(x: Array, y: Array, angle: float) -> tuple[Array, Array]:
 
 
 def _grid(reach: float) -> tuple[Array, Array]:
-    radius = max(1, round(reach))
+    radius = max(1, int(reach))
     y, x = np.mgrid[-radius : radius + 1, -radius : radius + 1]
     return x, y
 
@@ -45,6 +45,7 @@ def _grid(reach: float) -> tuple[Array, Array]:
 def _gaussian(x: Array, y: Array, sigma: float) -> Array:
     # Dividing by the samples' sum, not by the area, keeps the lobes of a small kernel balanced.
     bell: Array = np.exp(-(x**2 + y**2) / sigma**2)
+    bell[np.hypot(x, y) > _CUT * sigma] = 0
     bell /= bell.sum()
     return bell
 

@@ -7,9 +7,12 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.buffers import empty
+from salgui.ops.compiled import compiled
 from salgui.ops.srgb import decoded, encoded
-from salgui.picture import Picture
+from salgui.picture import unit_floats
 from salgui.stage import Context, Stage
+from salgui.stages.filling import bands
 from salgui.traits import POSITIVE, UNIT, Trait
 
 REVERSIBLE_COLOUR = Trait("a colour space with a way back to the picture", "pipeline")
@@ -29,7 +32,7 @@ class ColourSpace(Stage):
     provides: ClassVar[tuple[Trait, ...]] = (REVERSIBLE_COLOUR,)
     channels: ClassVar[tuple[str, ...]] = ("intensity", "red-green", "blue-yellow")
 
-    def split(self, picture: Picture) -> Sequence[Array]:
+    def split(self, pixels: Array) -> Sequence[Array]:
         raise NotImplementedError
 
     def join(self, channels: Sequence[Array]) -> Sequence[Array]:
@@ -37,8 +40,14 @@ class ColourSpace(Stage):
         return channels
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        named = zip(self.channels, self.split(context.picture), strict=True)
-        planes = {Key(name): Plane(values) for name, values in named}
+        out = empty((len(self.channels), *maps.shape))
+
+        def fill(band: slice) -> None:
+            for channel, values in zip(out, self.split(context.picture.pixels[band]), strict=True):
+                channel[band] = values
+
+        context.each(fill, bands(maps.shape))
+        planes = {Key(name): Plane(values) for name, values in zip(self.channels, out, strict=True)}
         return maps.with_planes(planes, signed=POSITIVE not in self.provides)
 
 
@@ -54,17 +63,27 @@ class Opponent(ColourSpace):
     source = "Murray, Vanrell, Otazu & Parraga, CVPR 2011"
     order = 0
 
-    def split(self, picture: Picture) -> Sequence[Array]:
-        red, green, blue = cv2.split(decoded(picture.pixels))
-        intensity = red + green + blue
-        divisor = np.maximum(intensity, 1e-30)
-        return intensity, (red - green) / divisor, (red + green - 2 * blue) / divisor
+    def split(self, pixels: Array) -> Sequence[Array]:
+        out = np.empty((3, *pixels.shape[:2]), np.float32)
+        _opponent(decoded(pixels).ravel(), out.reshape(3, -1))
+        return list(out)
 
     def join(self, channels: Sequence[Array]) -> Sequence[Array]:
         intensity, red_green, blue_yellow = channels
         yellow, half = (2 + blue_yellow) / 6, red_green / 2
         shares = yellow + half, yellow - half, 1 - 2 * yellow
         return [encoded(intensity * share) for share in shares]
+
+
+@compiled
+def _opponent(linear: Array, out: Array) -> None:
+    intensity, red_green, blue_yellow = out[0], out[1], out[2]
+    for i in range(intensity.size):
+        red, green, blue = linear[3 * i], linear[3 * i + 1], linear[3 * i + 2]
+        intensity[i] = total = red + green + blue
+        share = np.float32(1) / max(total, np.float32(1e-30))
+        red_green[i] = (red - green) * share
+        blue_yellow[i] = (red + green - blue - blue) * share
 
 
 class Grey(ColourSpace):
@@ -78,8 +97,8 @@ class Grey(ColourSpace):
     provides = (REVERSIBLE_COLOUR, POSITIVE, UNIT)
     channels = ("intensity",)
 
-    def split(self, picture: Picture) -> Sequence[Array]:
-        return [cv2.cvtColor(picture.floats(), cv2.COLOR_RGB2GRAY)]
+    def split(self, pixels: Array) -> Sequence[Array]:
+        return [cv2.cvtColor(unit_floats(pixels), cv2.COLOR_RGB2GRAY)]
 
 
 class Rgb(ColourSpace):
@@ -93,8 +112,8 @@ class Rgb(ColourSpace):
     provides = (REVERSIBLE_COLOUR, POSITIVE, UNIT)
     channels = ("red", "green", "blue")
 
-    def split(self, picture: Picture) -> Sequence[Array]:
-        return cv2.split(picture.floats())
+    def split(self, pixels: Array) -> Sequence[Array]:
+        return cv2.split(unit_floats(pixels))
 
 
 class Lab(ColourSpace):
@@ -111,9 +130,9 @@ class Lab(ColourSpace):
     source = "CIE 1976, with the D65 white"
     order = 3
 
-    def split(self, picture: Picture) -> Sequence[Array]:
+    def split(self, pixels: Array) -> Sequence[Array]:
         # OpenCV's own conversion interpolates in a table, which tints greys.
-        xyz = cv2.transform(decoded(picture.pixels), _TO_XYZ)
+        xyz = cv2.transform(decoded(pixels), _TO_XYZ)
         x, y, z = cv2.split(
             np.where(xyz > _LAB_KNEE**3, np.cbrt(xyz), xyz / (3 * _LAB_KNEE**2) + 4 / 29)
         )

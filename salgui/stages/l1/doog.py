@@ -1,12 +1,13 @@
 """ASIM's filters: a blob detector and bar detectors on a Gaussian pyramid."""
 
-import cv2
-
 from salgui.maps import Array, Key, Maps, Plane, degrees
 from salgui.ops.doog import dog1, doog2
+from salgui.ops.taps import correlate
 from salgui.ops.wavelet import gaussian_pyramid, scales_that_fit
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
+from salgui.stages.filling import filled
+from salgui.stages.l1.wavelet import SCALES_HELP
 from salgui.traits import SCALES, SIGNED
 
 
@@ -29,7 +30,7 @@ class Doog(Stage):
     provides = (SIGNED, SCALES)
     keeps_layout = False
 
-    scales: int = parameter(6, 1, 9, help="Octaves of detail; those that do not fit are dropped.")
+    scales: int = parameter(6, 1, 9, help=SCALES_HELP)
     size: float = parameter(0.9, 0.5, 4, unit="px", help="σ of the filters at the finest scale.")
     orientations: int = parameter(4, 1, 8, help="The number of bar filters, evenly turned.")
 
@@ -49,11 +50,12 @@ class Doog(Stage):
             for name in kernels
         }
 
-        def filtered(key: Key) -> Plane:
-            values = cv2.filter2D(levels[key], -1, kernels[key.orientation])
-            return Plane(values, (2.0 ** (key.scale - 1),) * 2)
-
-        planes = dict(zip(levels, context.each(filtered, levels), strict=True))
+        responses = filled(
+            context,
+            {key: level.shape for key, level in levels.items()},
+            lambda key, out: correlate(levels[key], kernels[key.orientation], out=out),
+        )
+        planes = {key: Plane(responses[key], (2.0 ** (key.scale - 1),) * 2) for key in levels}
         return Maps(planes, maps.shape, signed=True)
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:

@@ -4,10 +4,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from salgui.maps import Array, Key, Maps, Plane, Shape
-from salgui.ops.wavelet import ORIENTATIONS, decompose, recompose, scales_that_fit
+from salgui.ops.filter_banks import Bank, Undecimated, impulse_response
+from salgui.ops.wavelet import (
+    ORIENTATIONS,
+    approximations,
+    details,
+    plane_shape,
+    recompose,
+    scales_that_fit,
+)
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
+from salgui.stages.filling import filled
 from salgui.traits import INVERTIBLE, SCALES, SIGNED
+
+SCALES_HELP = "Octaves of detail; those that do not fit the image are dropped."
+
+
+def at_scale(planes: Mapping[Key, Plane], scale: int) -> list[Array]:
+    return [plane.values for key, plane in planes.items() if key.scale == scale]
 
 
 @dataclass(frozen=True)
@@ -17,37 +32,63 @@ class _Inverse:
     scales: int
 
     def invert(self, planes: Mapping[Key, Plane], residual: Array) -> Array:
-        levels = [
-            [plane.values for key, plane in planes.items() if key.scale == scale]
-            for scale in range(1, self.scales + 1)
-        ]
+        levels = [at_scale(planes, level + 1) for level in range(self.scales)]
         return recompose(levels, residual, self.shape)
 
 
-class Wavelet(Stage):
+class WaveletStage(Stage):
+    """An invertible transform with three planes at each scale."""
+
+    slot = "l1"
+    equation = r"WT(I_c) = \{w_{s,o}\},\quad s = 1 \ldots n,\quad o = h, v, d"
+    provides = (SIGNED, SCALES, INVERTIBLE)
+    keeps_layout = False
+
+    def filters(self) -> Bank:
+        """Its filters without decimation, which makes each plane one convolution."""
+        return Undecimated()
+
+    def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
+        kernel = impulse_response(self.filters())[ORIENTATIONS.index(key.orientation)]
+        return {"filter": Plane.centred(kernel, plane.step[0] * plane.dilation)}
+
+
+class Wavelet(WaveletStage):
     """Splits each channel into octaves of detail, halving the resolution each time.
 
     The horizontal plane holds change from left to right, so it answers to upright edges.
     """
 
-    slot = "l1"
     kind = "wavelet"
     title = "Wavelet pyramid (GM)"
-    equation = r"WT(I_c) = \{w_{s,o}\},\quad s = 1 \ldots n,\quad o = h, v, d"
     source = "Otazu, Vanrell & Parraga 2008; thesis eq. 2.1"
     order = 0
-    provides = (SIGNED, SCALES, INVERTIBLE)
-    keeps_layout = False
 
-    scales: int = parameter(7, 1, 9, help="Octaves of detail; those that do not fit are dropped.")
+    scales: int = parameter(7, 1, 9, help=SCALES_HELP)
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         scales = scales_that_fit(maps.shape, self.scales)
-        parts = context.each(lambda p: decompose(p.sampled(maps.shape), scales), maps.values())
-        planes, residuals = {}, {}
-        for key, (levels, residual) in zip(maps, parts, strict=True):
-            residuals[key.channel] = Plane(residual, (2.0**scales,) * 2)
-            for level, details in enumerate(levels):
-                for name, values in zip(ORIENTATIONS, details, strict=True):
-                    planes[Key(key.channel, level + 1, name)] = Plane(values, (2.0**level,) * 2)
+        chains = context.each(
+            lambda plane: approximations(plane.sampled(maps.shape), scales), maps.values()
+        )
+        chain_of = dict(zip(maps.channels, chains, strict=True))
+        shapes = {
+            (channel, level): (3, *plane_shape(chain[level], level, maps.shape))
+            for channel, chain in chain_of.items()
+            for level in range(scales)
+        }
+
+        def fill(name: tuple[str, int], out: Array) -> None:
+            chain, level = chain_of[name[0]], name[1]
+            details(chain[level], chain[level + 1], out)
+
+        planes = {
+            Key(channel, level + 1, orientation): Plane(values, (2.0**level,) * 2)
+            for (channel, level), stack in filled(context, shapes, fill).items()
+            for orientation, values in zip(ORIENTATIONS, stack, strict=True)
+        }
+        residuals = {
+            channel: Plane(chain[-1].copy(), (2.0**scales,) * 2)
+            for channel, chain in chain_of.items()
+        }
         return Maps(planes, maps.shape, True, _Inverse(residuals, maps.shape, scales))

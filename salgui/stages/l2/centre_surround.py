@@ -2,10 +2,14 @@
 
 import math
 
-from salgui.maps import Array, Key, Maps
-from salgui.ops.windows import Direction, ellipse_contrast, line_contrast
+import cv2
+import numpy as np
+
+from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.windows import Direction, Ellipses, Lines, block_rms
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
+from salgui.stages.filling import refilled
 from salgui.traits import POSITIVE
 
 _ACROSS_BAR: tuple[Direction, ...] = ((1, 0), (1, 1), (0, 1), (1, -1))
@@ -25,11 +29,31 @@ class CentreSurround(Stage):
     )
     provides = (POSITIVE,)
 
-    def contrast(self, key: Key, values: Array) -> Array:
+    def windows(self, key: Key) -> Lines | Ellipses:
         raise NotImplementedError
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        return context.per_plane(maps, self.contrast)
+        def fill(key: Key, values: Array, out: Array) -> None:
+            dilation = maps[key].dilation
+            if dilation == 1:
+                self.windows(key).contrast(values, out)
+                return
+            # The windows cover as much of the image as those of the decimated transform.
+            blocks = block_rms(values, dilation)
+            contrast = np.empty(blocks.shape, np.float32)
+            self.windows(key).contrast(blocks, contrast)
+            enlarged = cv2.resize(contrast, None, fx=dilation, fy=dilation)
+            out[:] = enlarged[: out.shape[0], : out.shape[1]]
+
+        return refilled(context, maps, fill)
+
+    def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
+        step = plane.step[0] * plane.dilation, plane.step[1] * plane.dilation
+        masks = zip(("centre", "surround"), self.windows(key).masks(), strict=True)
+        return {
+            name: Plane(mask, step, (-step[0] * (len(mask) // 2), -step[1] * (len(mask) // 2)))
+            for name, mask in masks
+        }
 
 
 class Rectangular(CentreSurround):
@@ -49,8 +73,13 @@ class Rectangular(CentreSurround):
     )
     surround: int = parameter(26, 1, 80, unit="cells", help="The length of each of the two flanks.")
 
-    def contrast(self, key: Key, values: Array) -> Array:
-        return line_contrast(values, _directions(key), self.centre | 1, self.surround)
+    def windows(self, key: Key) -> Lines:
+        angle = bar_angle(key)
+        if angle is not None:
+            directions: tuple[Direction, ...] = (_ACROSS_BAR[round(angle / 45) % 4],)
+        else:
+            directions = _ACROSS_BAR[1::2] if key.orientation == "diagonal" else _ACROSS_BAR[::2]
+        return Lines(directions, self.centre | 1, self.surround)
 
 
 class Elliptical(CentreSurround):
@@ -71,19 +100,9 @@ class Elliptical(CentreSurround):
         7.0, 2, 12, unit="×", help="How many times longer and wider the surround is."
     )
 
-    def contrast(self, key: Key, values: Array) -> Array:
-        return ellipse_contrast(values, *self._ellipse(key), self.surround)
-
-    def _ellipse(self, key: Key) -> tuple[float, float, float]:
+    def windows(self, key: Key) -> Ellipses:
         angle = bar_angle(key)
         if angle is None:
             diameter = self.centre / math.sqrt(self.aspect)
-            return diameter, diameter, 0.0
-        return self.centre, self.centre / self.aspect, angle
-
-
-def _directions(key: Key) -> tuple[Direction, ...]:
-    angle = bar_angle(key)
-    if angle is not None:
-        return (_ACROSS_BAR[round(angle / 45) % 4],)
-    return _ACROSS_BAR[1::2] if key.orientation == "diagonal" else _ACROSS_BAR[::2]
+            return Ellipses(diameter, diameter, 0.0, self.surround)
+        return Ellipses(self.centre, self.centre / self.aspect, angle, self.surround)

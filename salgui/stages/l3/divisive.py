@@ -1,14 +1,13 @@
 """Divisive normalisation: contrasts of any size become values from 0 to 1."""
 
-import numpy as np
-
 from salgui.maps import Array, Key
+from salgui.ops.curves import rational_quadratic, sigmoid
 from salgui.parameters import parameter
-from salgui.stage import Pointwise
+from salgui.stages.filling import InPlace
 from salgui.traits import POSITIVE, UNIT
 
 
-class RationalQuadratic(Pointwise):
+class RationalQuadratic(InPlace):
     """Saturates early: a centre as strong as its surround already gives one half."""
 
     slot = "l3"
@@ -19,12 +18,11 @@ class RationalQuadratic(Pointwise):
     order = 0
     provides = (POSITIVE, UNIT)
 
-    def response(self, key: Key, values: Array) -> Array:
-        squared = np.square(values, dtype=np.float32)
-        return np.asarray(squared / (1 + squared))
+    def fill(self, key: Key, values: Array, out: Array) -> None:
+        rational_quadratic(values, out)
 
 
-class Sigmoid(Pointwise):
+class Sigmoid(InPlace):
     """Saturates later than the rational quadratic, so only strong contrasts stand out.
 
     It passes one half where the contrast is β / α.
@@ -41,6 +39,5 @@ class Sigmoid(Pointwise):
     alpha: float = parameter(0.5, 0, 10, label="α", help="How steeply the curve rises.")
     beta: float = parameter(2.5, 0, 20, label="β", help="Moves the rise to higher contrasts.")
 
-    def response(self, key: Key, values: Array) -> Array:
-        exponent = np.minimum(self.beta - self.alpha * values, 80, dtype=np.float32)
-        return np.asarray(1 / (1 + np.exp(exponent)))
+    def fill(self, key: Key, values: Array, out: Array) -> None:
+        sigmoid(values, self.alpha, self.beta, out)

@@ -2,13 +2,16 @@
 
 import math
 import zlib
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from salgui.maps import Array, Key
+from salgui.ops.buffers import frozen
+from salgui.ops.curves import steps, straight_line
 from salgui.parameters import parameter
-from salgui.stage import Pointwise
+from salgui.stages.filling import InPlace
 from salgui.traits import POSITIVE, UNIT
 
 
@@ -31,9 +34,9 @@ class Sensitivity(NamedTuple):
         """Eq. 2.6, with the σ3 that it misprints as σ1."""
         return _bell(min(scale - self.floor_scale, 0), self.floor_width)
 
-    def ecsf(self, z: Array, scale: int) -> Array:
+    def ecsf(self, z: Array, scale: int, out: Array) -> None:
         """Eq. 2.4."""
-        return np.asarray(z * self.g(scale) + self.k(scale), np.float32)
+        straight_line(z, self.g(scale), self.k(scale), out)
 
 
 def _bell(distance: float, width: float) -> float:
@@ -59,12 +62,12 @@ def _field(name: str, default: float, *, colour: bool = False) -> Any:
     return parameter(default, low, high, label=label, unit=unit, help=f"{meaning}, for {channels}.")
 
 
-class Weighting(Pointwise):
+class Weighting(InPlace):
     slot = "l4"
     equation = (
         r"\alpha = z\,g(s) + k(s)"
         "\n"
-        r"g = b\,e^{-(s - s_g)^2 / 2\sigma_{1,2}^2} \quad k = e^{-\min(s - s_k,\,0)^2 / 2\sigma_3^2}"
+        r"g = b\,e^{-(s - s_g)^2 / 2\sigma_{1,2}^2} \quad k = e^{-\min(s - s_k, 0)^2 / 2\sigma_3^2}"
     )
     needs = (POSITIVE,)
     provides = (POSITIVE,)
@@ -99,8 +102,8 @@ class Ecsf(Weighting):
         prefix = "" if channel == "intensity" else "colour_"
         return Sensitivity(*(getattr(self, prefix + name) for name in Sensitivity._fields))
 
-    def response(self, key: Key, values: Array) -> Array:
-        return self.sensitivity(key.channel).ecsf(values, key.scale)
+    def fill(self, key: Key, values: Array, out: Array) -> None:
+        self.sensitivity(key.channel).ecsf(values, key.scale, out)
 
 
 class Quantised(Ecsf):
@@ -118,9 +121,10 @@ class Quantised(Ecsf):
 
     bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
 
-    def response(self, key: Key, values: Array) -> Array:
-        middles = (np.arange(self.bins) + 0.5) / self.bins
-        return binned(values, super().response(key, middles))
+    def fill(self, key: Key, values: Array, out: Array) -> None:
+        weights = np.empty((1, self.bins), np.float32)
+        super().fill(key, _bin_middles(self.bins), weights)
+        steps(values, weights[0], out)
 
 
 class Random(Weighting):
@@ -136,9 +140,9 @@ class Random(Weighting):
     seed: int = parameter(0, 0, 999, help="The same seed gives the same weights.")
     bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
 
-    def response(self, key: Key, values: Array) -> Array:
+    def fill(self, key: Key, values: Array, out: Array) -> None:
         generator = np.random.default_rng([self.seed, key.scale, zlib.crc32(key.channel.encode())])
-        return binned(values, generator.random(self.bins, np.float32))
+        steps(values, generator.random(self.bins, np.float32), out)
 
 
 class InductionEcsf(Weighting):
@@ -157,14 +161,14 @@ class InductionEcsf(Weighting):
         3.0, 0, 7, label="peak ν", help="The most visible scale; raise it to step back."
     )
 
-    def response(self, key: Key, values: Array) -> Array:
+    def fill(self, key: Key, values: Array, out: Array) -> None:
         if key.channel == "intensity":
             sensitivity = Sensitivity(1, self.peak, 1.25, 1.25, self.peak + 2, 2)
         else:
             sensitivity = Sensitivity(2, self.peak + 1, 2, 1.25, self.peak + 2, 2)
-        return sensitivity.ecsf(values, key.scale)
+        sensitivity.ecsf(values, key.scale, out)
 
 
-def binned(z: Array, weights: Array) -> Array:
-    """The weight of each value's bin, of equal bins from 0 to 1."""
-    return weights.take((z * len(weights)).astype(np.int32), mode="clip")
+@cache
+def _bin_middles(bins: int) -> Array:
+    return frozen((np.arange(bins)[None] + 0.5) / bins)

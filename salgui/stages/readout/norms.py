@@ -1,10 +1,18 @@
 """The two saliency read-outs of the thesis."""
 
+from typing import TypeVar
+
+import cv2
 import numpy as np
 
 from salgui.maps import RESULT, Array, Key, Maps, Plane
+from salgui.ops.buffers import empties, zeros
+from salgui.ops.totals import add_planes
 from salgui.stage import Context, ReadOut
+from salgui.stages.filling import bands
 from salgui.traits import INVERTIBLE, POSITIVE
+
+Name = TypeVar("Name")
 
 
 class InverseNorm(ReadOut):
@@ -19,18 +27,42 @@ class InverseNorm(ReadOut):
     source = "Murray, Vanrell, Otazu & Parraga, CVPR 2011; thesis eq. 3.2-3.3"
     order = 0
     needs = (INVERTIBLE, POSITIVE)
+    apportioning = (
+        "Each channel's part is its share of the squared norm. Within a channel, that part is "
+        "shared out in proportion to each map's weight at this point."
+    )
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         def inverted(channel: str) -> Array:
             assert maps.transform is not None
             ones = np.ones_like(maps.transform.residuals[channel].values)
             image = maps.transform.invert(maps.of_channel(channel), ones)
-            return np.asarray(image / image.mean())
+            image *= image.size / cv2.norm(image, cv2.NORM_L1)
+            return image
 
         channels = dict(zip(maps.channels, context.each(inverted, maps.channels), strict=True))
-        norm = np.sqrt(sum((c * c for c in channels.values()), np.zeros(maps.shape, np.float32)))
-        planes = {RESULT: Plane(norm)} | {Key(name): Plane(c) for name, c in channels.items()}
-        return Maps(planes, maps.shape)
+        norm = zeros(maps.shape)
+        for image in channels.values():
+            cv2.accumulateSquare(image, norm)
+        planes = {Key(name): Plane(image) for name, image in channels.items()}
+        return Maps({RESULT: Plane(np.sqrt(norm, out=norm)), **planes}, maps.shape)
+
+    def contributions(
+        self, maps: Maps, output: Maps, context: Context, x: float, y: float
+    ) -> dict[Key, float]:
+        squares = {channel: output[Key(channel)].at(x, y) ** 2 for channel in maps.channels}
+        parts = {}
+        for channel, of_channel in _shared_out(output[RESULT].at(x, y), squares).items():
+            weights = {key: plane.at(x, y) for key, plane in maps.of_channel(channel).items()}
+            parts |= _shared_out(of_channel, weights)
+        return parts
+
+
+def _shared_out(total: float, sizes: dict[Name, float]) -> dict[Name, float]:
+    whole = sum(sizes.values())
+    return {
+        name: total * (size / whole if whole else 1 / len(sizes)) for name, size in sizes.items()
+    }
 
 
 class OneNorm(ReadOut):
@@ -45,12 +77,36 @@ class OneNorm(ReadOut):
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         grids: dict[object, list[Plane]] = {}
-        for plane in maps.values():
+        for plane in sorted(maps.values(), key=lambda plane: plane.step):
             grids.setdefault((plane.values.shape, plane.step, plane.origin), []).append(plane)
+        members = list(grids.values())
+        sums = empties(planes[0].values.shape for planes in members)
 
-        def added(planes: list[Plane]) -> Array:
-            total = sum(np.abs(plane.values) for plane in planes)
-            return planes[0].with_values(total).sampled(maps.shape)
+        def add(grid_and_band: tuple[int, slice]) -> None:
+            grid, band = grid_and_band
+            sums[grid][band] = 0
+            add_planes(
+                sums[grid][band], [plane.values[band] for plane in members[grid]], sizes=True
+            )
 
-        total = sum(context.each(added, grids.values()), np.zeros(maps.shape, np.float32))
+        context.each(
+            add, [(i, band) for i, total in enumerate(sums) for band in bands(total.shape)]
+        )
+        total = zeros(maps.shape)
+        for grid in reversed(range(len(sums))):
+            plane = members[grid][0].with_values(sums[grid].view())
+            if grid and _nested(plane, finer := members[grid - 1][0]):
+                sums[grid - 1] += plane.on_grid_of(finer)
+            else:
+                total += plane.sampled(maps.shape)
         return Maps({RESULT: Plane(total)}, maps.shape)
+
+
+def _nested(coarse: Plane, fine: Plane) -> bool:
+    """Whether enlarging by way of the finer grid gives what enlarging directly would."""
+    return coarse.origin == fine.origin and all(
+        wide % narrow == 0 and (few - 1) * wide <= (many - 1) * narrow
+        for wide, narrow, few, many in zip(
+            coarse.step, fine.step, coarse.values.shape[::-1], fine.values.shape[::-1], strict=True
+        )
+    )

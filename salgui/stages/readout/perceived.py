@@ -1,8 +1,12 @@
 """The read-out of the induction models: the image as it is seen."""
 
+import numpy as np
+
 from salgui.maps import RESULT, Array, Key, Maps, Plane
+from salgui.ops.buffers import empty
 from salgui.stage import Context, ReadOut
 from salgui.stages.colour.spaces import REVERSIBLE_COLOUR, ColourSpace
+from salgui.stages.filling import bands, refilled
 from salgui.traits import INVERTIBLE, PERCEIVED, POSITIVE
 
 
@@ -24,15 +28,25 @@ class Perceived(ReadOut):
         space, coefficients = context.stages["colour"], context.layers["l1"]
         assert isinstance(space, ColourSpace)
 
+        weighted = refilled(
+            context,
+            maps,
+            lambda key, weight, out: np.multiply(weight, coefficients[key].values, out=out),
+        )
+
         def rebuilt(channel: str) -> Array:
             assert coefficients.transform is not None
-            weighted = {
-                key: weight.with_values(weight.values * coefficients[key].on_grid_of(weight))
-                for key, weight in maps.of_channel(channel).items()
-            }
             residual = coefficients.transform.residuals[channel].values
-            return coefficients.transform.invert(weighted, residual)
+            return coefficients.transform.invert(weighted.of_channel(channel), residual)
 
-        image = space.join(context.each(rebuilt, space.channels))
+        channels = context.each(rebuilt, space.channels)
+        image = empty((len(channels), *maps.shape))
+
+        def fill(band: slice) -> None:
+            joined = space.join([channel[band] for channel in channels])
+            for plane, values in zip(image, joined, strict=True):
+                plane[band] = values
+
+        context.each(fill, bands(maps.shape))
         keys = [RESULT] if len(image) == 1 else [Key("red"), Key("green"), Key("blue")]
         return Maps(dict(zip(keys, map(Plane, image), strict=True)), maps.shape)

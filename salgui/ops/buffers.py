@@ -1,0 +1,77 @@
+"""Memory for whole layers, used again once nothing refers to it.
+
+The first write to fresh memory costs more than most stages' arithmetic. One block for a layer
+gets large pages, and a block that comes back costs nothing.
+"""
+
+import math
+import weakref
+from collections.abc import Iterable
+from itertools import accumulate
+
+import numpy as np
+
+from salgui.maps import Array
+
+MAX_SPARE_BYTES = 160 * 2**20
+# The allocator keeps smaller blocks by itself.
+_WORTH_KEEPING = 2**16
+_CACHE_LINE = 16
+
+# Blocks come back on any thread, even inside the functions below, so there is no lock:
+# whoever pops a block from the dict owns it.
+_spare: dict[int, Array] = {}
+
+
+def empty(shape: tuple[int, ...]) -> Array:
+    """An unset float32 array."""
+    return empties([shape])[0]
+
+
+def zeros(shape: tuple[int, ...]) -> Array:
+    array = empty(shape)
+    array.fill(0)
+    return array
+
+
+def empties(shapes: Iterable[tuple[int, ...]]) -> list[Array]:
+    """Unset float32 arrays that share one block."""
+    sized = [(shape, math.prod(shape)) for shape in shapes]
+    starts = [0, *accumulate(size + -size % _CACHE_LINE for _, size in sized)]
+    block = _block(starts.pop())
+    return [
+        block[start : start + size].reshape(shape)
+        for start, (shape, size) in zip(starts, sized, strict=True)
+    ]
+
+
+def frozen(values: Array) -> Array:
+    """As a contiguous, read-only float32 array, so that a loop is compiled for one type only."""
+    values = np.ascontiguousarray(values, np.float32)
+    if values.flags.writeable:
+        values = values.view()
+        values.flags.writeable = False
+    return values
+
+
+def _block(size: int) -> Array:
+    if size < _WORTH_KEEPING:
+        return np.empty(size, np.float32)
+    for name, storage in reversed(_spare.copy().items()):
+        if size <= storage.size <= 1.25 * size and _spare.pop(name, None) is storage:
+            break
+    else:
+        storage = np.empty(size, np.float32)
+    # Through a memoryview, every view keeps this array alive instead of the storage behind it.
+    block = np.frombuffer(storage.data, np.float32, size)
+    weakref.finalize(block, _keep, storage).atexit = False
+    return block
+
+
+def _keep(storage: Array) -> None:
+    _spare[id(storage)] = storage
+    kept = 0
+    for name, spare in reversed(_spare.copy().items()):
+        kept += spare.nbytes
+        if kept > MAX_SPARE_BYTES:
+            _spare.pop(name, None)

@@ -1,0 +1,124 @@
+"""SIM+GT's filter: grouplets on each plane of the wavelet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from salgui.maps import Array, Key, Maps, Plane, Transform
+from salgui.ops.buffers import empty, zeros
+from salgui.ops.grouplets import grouped, ungrouped
+from salgui.parameters import parameter
+from salgui.stage import Context
+from salgui.stages.l1.wavelet import Wavelet
+
+
+def _along_rows(key: Key) -> bool:
+    return key.orientation != "horizontal"
+
+
+def _turned(key: Key, values: Array) -> Array:
+    """A plane with its bars running down its columns; or such a plane turned back."""
+    return cv2.transpose(values, empty(values.shape[::-1])) if _along_rows(key) else values
+
+
+def _detail_key(key: Key, level: int) -> Key:
+    return key._replace(variant=f"distance {2**level}")
+
+
+@dataclass(frozen=True)
+class Association:
+    """How the cells of each wavelet plane were paired, and the way back through both transforms.
+
+    A residual has the image's size: it is all that the details leave out.
+    """
+
+    residuals: Mapping[str, Plane]
+    fields: Mapping[Key, Sequence[Array]]
+    wavelet: Transform
+
+    def invert(self, planes: Mapping[Key, Plane], residual: Array) -> Array:
+        rebuilt = {}
+        for key in dict.fromkeys(key._replace(variant="") for key in planes):
+            total = None
+            for level, field in reversed(list(enumerate(self.fields[key]))):
+                detail = planes.get(_detail_key(key, level))
+                if total is not None:
+                    total = ungrouped(total, field)
+                if detail is not None:
+                    values = _turned(key, detail.values)
+                    total = values if total is None else np.add(total, values, out=total)
+            assert total is not None
+            rebuilt[key] = Plane(_turned(key, total))
+        coarsest = next(iter(self.wavelet.residuals.values())).values
+        image = self.wavelet.invert(rebuilt, zeros(coarsest.shape))
+        image += residual
+        return image
+
+    def links(self, key: Key, level: int) -> Array:
+        """A wavelet plane's pairs as working pixels, by line, place in it, end, and (x, y)."""
+        field = self.fields[key][level]
+        pair, place = np.indices(field.shape)
+        odd = np.stack([place, (2 * pair + 1) << level], axis=-1)
+        even = np.stack([place + field, (2 * pair) << level], axis=-1)
+        ends = np.stack([odd, even], axis=-2) << (key.scale - 1)
+        return ends[..., ::-1] if _along_rows(key) else ends
+
+
+class Grouplets(Wavelet):
+    """Pairs each wavelet coefficient with its best match along the edge, and keeps the differences.
+
+    A straight edge predicts itself and fades. Corners and line ends do not, so they remain.
+    """
+
+    kind = "grouplet"
+    title = "Wavelet, grouplets (GT)"
+    equation = (
+        r"a_{j+1}[m] = \frac{n\,a_j[m] + \tilde n\,a_j[\tilde m]}{n + \tilde n}"
+        r"\quad d_j = a_j - a_{j+1} \quad a_0 = w_{s,o}"
+    )
+    source = "Mallat 2009; Murray, Vanrell, Otazu & Parraga, TPAMI 2013"
+    order = 3
+
+    distances: int = parameter(3, 1, 5, help="Rounds of pairing, each twice as far as the last.")
+    block: int = parameter(
+        5, 1, 15, unit="cells", help="How much of an edge's profile is compared; made odd."
+    )
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        wavelet = super().__call__(maps, context)
+        inverse = wavelet.transform
+        assert inverse is not None
+
+        def group(key: Key) -> tuple[dict[Key, Plane], list[Array], Plane]:
+            plane = wavelet[key]
+            details, fields, rest = grouped(_turned(key, plane.values), self.distances, self.block)
+            planes = {}
+            for level, detail in enumerate(details):
+                step = plane.step[0] * 2**level, plane.step[0]
+                middle = (step[0] - step[1]) / 2, 0.0
+                order = 1 if _along_rows(key) else -1
+                planes[_detail_key(key, level)] = Plane(
+                    _turned(key, detail), step[::order], middle[::order]
+                )
+            for field in reversed(fields):
+                rest = ungrouped(rest, field)
+            return planes, fields, Plane(_turned(key, rest))
+
+        groups = dict(zip(wavelet, context.each(group, wavelet), strict=True))
+
+        def residual(channel: str) -> Plane:
+            rests = {key: groups[key][2] for key in wavelet.of_channel(channel)}
+            return Plane(inverse.invert(rests, inverse.residuals[channel].values))
+
+        association = Association(
+            dict(zip(maps.channels, context.each(residual, maps.channels), strict=True)),
+            {key: fields for key, (_, fields, _) in groups.items()},
+            inverse,
+        )
+        planes = {key: plane for found, _, _ in groups.values() for key, plane in found.items()}
+        return Maps(planes, maps.shape, True, association)
+
+    def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
+        return super().footprints(key, Plane(plane.values, (min(plane.step),) * 2))
