@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
 from salgui.engine.result import Result
@@ -55,6 +55,12 @@ def plane_extent(plane: Plane, shape: Shape) -> QRectF:
 def output_image(result: Result) -> QImage:
     output = result.working_output
     return map_image(output, Scale()) if result.pipeline.gives_saliency else rgb_image(output)
+
+
+def shrunk(image: QImage, width: int) -> QImage:
+    """No wider than this, for a thumbnail."""
+    smoothly = Qt.TransformationMode.SmoothTransformation
+    return image.scaledToWidth(width, smoothly) if image.width() > width else image
 
 
 def pixels_of(image: QImage) -> Array:

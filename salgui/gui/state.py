@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QWidget
 
 from salgui.engine.engine import Engine
 from salgui.engine.pipeline import Pipeline
+from salgui.engine.probe import TYPICAL_KEY, nearest_key
 from salgui.engine.result import Result
 from salgui.errors import Cancelled, SalguiError, one_line
 from salgui.gui.cells import Cell, History
 from salgui.gui.worker import Worker
-from salgui.maps import RESULT, Array, Key, Maps
+from salgui.maps import Array, Key, Maps
 from salgui.picture import Picture
 from salgui.stage import Stage
 from salgui.stimuli.base import Stimulus
@@ -48,18 +49,13 @@ class Focus:
     layer: str = "l3"
     key: Key | None = None
 
+    @property
+    def like(self) -> Key:
+        return self.key or TYPICAL_KEY
+
     def key_in(self, maps: Maps) -> Key | None:
         """The chosen map, or the one most like it."""
-        if self.key in maps:
-            return self.key
-        if RESULT in maps:
-            return RESULT
-        like = self.key or Key("intensity", 3)
-        return min(
-            maps,
-            key=lambda k: (k.channel != like.channel, abs(k.scale - like.scale), k.row != like.row),
-            default=None,
-        )
+        return nearest_key(maps, self.like)
 
 
 class State(QObject):

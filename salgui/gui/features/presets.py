@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSizePolicy
 
 from salgui.files.presets import load_preset, preset_names, save_preset
+from salgui.files.titles import preset_title
 from salgui.gui.dialogs import ask_open, ask_save
 from salgui.gui.widgets.controls import (
     Dropdown,
@@ -44,11 +45,9 @@ class PresetChoice(Dropdown):
 
     def _follow(self) -> None:
         pipeline = self._state.pipeline.value
-        built_in = pipeline.name in preset_names()
-        unchanged = built_in and pipeline == load_preset(pipeline.name)
-        self.setPlaceholderText(pipeline.name + (", changed" if built_in else ""))
-        self.select(pipeline.name if unchanged else None)
-        self.about.setText(pipeline.description if unchanged else "")
+        self.setPlaceholderText(title := preset_title(pipeline))
+        self.select(title)
+        self.about.setText(pipeline.description if title == pipeline.name else "")
         self.update()
 
 

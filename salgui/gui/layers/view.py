@@ -3,46 +3,26 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from salgui.gui.layers.atlas import ALL_CHANNELS
 from salgui.gui.layers.grid import MapGrid
 from salgui.gui.layers.pair import ImagePair
 from salgui.gui.state import State
-from salgui.gui.theme import colours
+from salgui.gui.widgets.colour_bar import ColourBar
 from salgui.gui.widgets.controls import (
     STRETCH,
     Dropdown,
     button,
     column,
-    described,
     flat_button,
     holding,
     label,
     row,
 )
 from salgui.gui.widgets.image_view import Viewport
-from salgui.gui.widgets.painting import MIDDLE, draw_colour_bar, smaller
-from salgui.ops.colourmaps import Scale
 from salgui.stage import SLOTS
-
-
-class _ColourBar(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.scale: Scale | None = None
-        self.setFont(smaller(self.font()))
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 21)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            if self.scale is not None:
-                draw_colour_bar(painter, QRectF(self.rect()), self.scale)
-            else:
-                painter.setPen(QColor(colours().faint))
-                painter.drawText(self.rect(), MIDDLE, "a scale per map")
 
 
 class LayersView(QWidget):
@@ -70,20 +50,20 @@ class LayersView(QWidget):
         )
         self.channel.setMinimumContentsLength(10)
         self.own_scales = flat_button(
-            "Stretch each",
+            "Stretch",
             "Give each map its own colour scale; weak maps then look strong",
             self._rescale,
         )
         self.own_scales.setCheckable(True)
         self.own_scales.toggled.connect(self._rescale)
-        self._bar = described(_ColourBar(), "Colour scale of the grid")
+        self._bar = ColourBar()
         self.unmute = button("Use all maps", "End every solo and mute", self._unmute)
         self.pair.opacity.setFixedWidth(110)
         self.tools = row(self.unmute, STRETCH, label("overlay", "faint"), self.pair.opacity)
         """The line under the images. Features may insert small controls at its start."""
         self._upper = column(self.pair, self.tools, spacing=2)
         self._upper.setStretch(0, 1)
-        head = row(trail, STRETCH, self.channel, self.own_scales, self._bar, spacing=4)
+        head = row(trail, STRETCH, self.channel, self.own_scales, self._bar, spacing=2)
         lower = holding(column(head, self.grid, margin=4, spacing=2), "card")
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for part in holding(self._upper), lower:
@@ -132,6 +112,4 @@ class LayersView(QWidget):
         assert atlas is not None
         self.channel.offer([(ALL_CHANNELS, "all channels"), *((c, c) for c in atlas.channels)])
         self.channel.select(atlas.channel)
-        if atlas.scale != self._bar.scale:
-            self._bar.scale = atlas.scale
-            self._bar.update()
+        self._bar.show_scale(atlas.scale)

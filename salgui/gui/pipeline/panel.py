@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from salgui.engine.engine import StageError
 from salgui.gui.pipeline.card import Card, Extra
 from salgui.gui.state import State
 from salgui.gui.widgets.controls import STRETCH, Dropdown, column, holding, label, row, scrolling
@@ -20,14 +21,23 @@ class PipelinePanel(QWidget):
         self.working_size = Dropdown("Working size", tip, lambda s: state.edit({"working_size": s}))
         size_row = row(label("Working size", "faint"), self.working_size, margin=4)
         cards = column(*self.cards.values(), size_row, STRETCH, margin=5, spacing=4)
-        self.setLayout(column(scrolling(holding(cards))))
+        self._scroller = scrolling(holding(cards))
+        self.setLayout(column(self._scroller))
         state.pipeline.changed.connect(self._follow_size)
+        state.computed.connect(self._reveal_failure)
 
     def refresh_choices(self) -> None:
         """Fill the cards; call it again after stages are registered or removed."""
         for card in self.cards.values():
             card.follow_pipeline(choices_changed=True)
         self._follow_size()
+
+    def reveal(self, slot: str) -> None:
+        self._scroller.ensureWidgetVisible(self.cards[slot], 0, 0)
+
+    def _reveal_failure(self) -> None:
+        if isinstance(self._state.failure, StageError):
+            self.reveal(self._state.failure.slot)
 
     def _follow_size(self) -> None:
         size = self._state.pipeline.value.options.working_size

@@ -1,0 +1,29 @@
+"""``salgui probe``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.terminal import note
+
+
+def command(
+    image: Annotated[Path, typer.Argument(help="The picture.")],
+    x: Annotated[float, typer.Argument(help="0-based column.")],
+    y: Annotated[float, typer.Argument(help="0-based row.")],
+    preset: PresetOption = None,
+    settings: SetOption = None,
+    plugins: PluginOption = None,
+) -> None:
+    """Say why a point is salient: each map's contribution, as CSV, largest first."""
+    from salgui.engine.probe import probe
+    from salgui.files.sheets import csv_text
+    from salgui.library import run
+
+    found = probe(run(image, pipeline_from(preset, settings, plugins)), x, y)
+    header = "channel", "scale", "orientation", "variant", "contribution"
+    typer.echo(csv_text(header, [(*k, part) for k, part in found.contributions.items()]), nl=False)
+    finish = f", of which the finish adds {found.finish:.6g}" if found.finish else ""
+    note(f"Before the final stretch: {found.value:.6g}{finish}. {found.apportioning}")

@@ -1,0 +1,87 @@
+"""Why a point is salient: its value at every layer, and each map's part in the result."""
+
+from dataclasses import dataclass
+
+from salgui.engine.result import Result
+from salgui.engine.selection import AXES
+from salgui.errors import SalguiError, unknown
+from salgui.maps import RESULT, Key, Maps
+from salgui.stage import SLOTS, ReadOut
+
+TYPICAL_KEY = Key("intensity", 3)
+"""Shown until the user chooses: neither as noisy as the finest scale nor as blurred as the last."""
+
+
+def nearest_key(maps: Maps, like: Key) -> Key | None:
+    """A layer's map with this key, or the one most like it."""
+    if like in maps:
+        return like
+    if RESULT in maps:
+        return RESULT
+    return min(
+        maps,
+        key=lambda key: (
+            key.channel != like.channel,
+            abs(key.scale - like.scale),
+            key.orientation != like.orientation,
+            key.variant != like.variant,
+        ),
+        default=None,
+    )
+
+
+@dataclass(frozen=True)
+class Probe:
+    result: Result
+    x: float
+    y: float
+    value: float
+    """Before the final stretch to 0-1: the sum of `contributions` and `finish`."""
+    contributions: dict[Key, float]
+    """The part of each map of `layer`, largest first. Empty for a perceived image."""
+    finish: float
+    """What smoothing and the centre prior add."""
+    apportioning: str
+    """How the read-out's value is shared out."""
+
+    @property
+    def layer(self) -> str:
+        """The last layer above the read-out that is not skipped."""
+        above = list(SLOTS)[: list(SLOTS).index("readout")]
+        return next(slot for slot in reversed(above) if self.result.pipeline[slot].kind != "none")
+
+    def by(self, axis: str) -> dict[str | int, float]:
+        """The contributions summed by ``channel``, ``scale`` or ``orientation``, largest first."""
+        if axis not in AXES:
+            raise unknown("axis", axis, AXES)
+        sums: dict[str | int, float] = {}
+        for key, part in self.contributions.items():
+            sums[getattr(key, axis)] = sums.get(getattr(key, axis), 0.0) + part
+        return dict(sorted(sums.items(), key=lambda pair: -pair[1]))
+
+    def through_layers(self, key: Key | None = None) -> dict[str, tuple[Key, float]]:
+        """One map's value at each layer; by default, the map that contributes most."""
+        like = key or next(iter(self.contributions), TYPICAL_KEY)
+        at = self.result.to_working(self.x, self.y)
+        return {
+            slot: (found, maps[found].at(*at))
+            for slot, maps in self.result.layers.items()
+            if self.result.pipeline[slot].kind != "none" and (found := nearest_key(maps, like))
+        }
+
+
+def probe(result: Result, x: float, y: float) -> Probe:
+    """Trace a point, given in 0-based pixels of the original image."""
+    height, width = result.shape
+    if not (-0.5 <= x <= width - 0.5 and -0.5 <= y <= height - 0.5):
+        raise SalguiError(f"the point ({x:g}, {y:g}) is off the {width}×{height} image")
+    stage, at = result.pipeline["readout"], result.to_working(x, y)
+    if not (result.pipeline.gives_saliency and isinstance(stage, ReadOut)):
+        shown = result.output_at(x, y)
+        note = "This read-out's result is not shared out among the maps."
+        return Probe(result, x, y, sum(shown) / len(shown), {}, 0.0, note)
+    combined = result.layers["readout"]
+    parts = stage.contributions(result.input_to("readout"), combined, result.context(), *at)
+    ranked = dict(sorted(parts.items(), key=lambda pair: -pair[1]))
+    value = result.layers["finish"][RESULT].at(*at)
+    return Probe(result, x, y, value, ranked, value - combined[RESULT].at(*at), stage.apportioning)
