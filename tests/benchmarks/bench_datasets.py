@@ -30,7 +30,7 @@ def plain_table(rows=1_000_000):
 TABLES = {
     "tobii": ("A Tobii export of a million samples", tobii_export),
     "plain": ("A table of a million fixations", plain_table),
-    "limit": ("Refusing a table past the row limit", lambda: "1001,s01,1,2,3,4\n" * (MAX_ROWS + 9)),
+    "limit": ("Refusing a table past the row limit", lambda: "x,y\n" + "1,2\n" * (MAX_ROWS + 9)),
 }
 
 

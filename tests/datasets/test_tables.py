@@ -206,7 +206,7 @@ def test_a_copy_beside_a_table_is_not_counted_twice(read, study):
 
 
 def test_the_row_limit(read):
-    with pytest.raises(SalguiError, match="limit of 10,000,000 rows"):
+    with pytest.raises(SalguiError, match="limit of 2,000,000 rows"):
         read(b"x,y\n" + b"1,2\n" * (text.MAX_ROWS + 1))
 
 

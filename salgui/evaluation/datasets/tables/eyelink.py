@@ -42,7 +42,7 @@ def asc_rows(path: Path) -> Iterator[dict[str, Any]]:
             shown = [(0, images[-1][1])]
         for start, end, duration, x, y in events:
             middle = (_time(start) + _time(end)) / 2
-            image = next((what for when, what in reversed(shown) if when <= middle), {})
+            image = [{}, *(what for when, what in shown if when <= middle)][-1]
             yield {"trial": number, "duration": duration, "x": x, "y": y, **image}
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -177,25 +176,35 @@ def _choose_one(first: Table, second: Table, clash: str) -> SalguiError:
 def _by_image(rows: pl.DataFrame) -> dict[Path, Recorded]:
     """Sort the rows into scanpaths and number them. Without an order column, rows are in order."""
     known = {role for role in rows.columns if rows[role].null_count() < len(rows)}
+    rows = rows.with_columns(pl.col("observer", "trial").fill_null(""))
     viewing = ["image", "observer", "table", "trial"]
-    position = pl.int_range(pl.len())
+    names = {role: rows[role].unique().sort() for role in ("image", "observer", "trial")}
+    codes = {role: pl.col(role).cast(pl.Enum(each)).to_physical() for role, each in names.items()}
+    rows = rows.with_columns(**codes).sort(*viewing, "order", maintain_order=True, nulls_last=True)
     # A repeated number begins another viewing of the same image.
-    repeat = pl.when(pl.col("order").is_null()).then(0).otherwise(position.over(*viewing, "order"))
-    rows = rows.with_columns(pl.col("observer").fill_null(""), repeat=repeat)
-    rows = rows.sort(*viewing, "repeat", "order", maintain_order=True, nulls_last=True)
-    rows = rows.with_columns(order=position.over(*viewing, "repeat"))
-    if known & {"observer", "trial"}:
-        known.add("order")
-
-    def column(role: str) -> NDArray[Any] | None:
-        values = rows[role].to_numpy()
-        return None if role not in known else values.astype(str) if role == "observer" else values
-
-    x, y = rows["x"].to_numpy(), rows["y"].to_numpy()
-    fixations = Fixations(x, y, column("observer"), column("order"), column("duration"))
+    repeat = pl.when(pl.col("order").is_null()).then(0).otherwise(_place_in_run(*viewing, "order"))
+    rows = rows.with_columns(repeat=repeat)
+    if rows["repeat"].max():
+        rows = rows.sort(*viewing, "repeat", maintain_order=True)
+    rows = rows.with_columns(order=_place_in_run(*viewing, "repeat"))
+    observers = names["observer"].to_numpy().astype(str)
+    fixations = Fixations(
+        x=rows["x"].to_numpy(),
+        y=rows["y"].to_numpy(),
+        observer=observers[rows["observer"].to_numpy()] if "observer" in known else None,
+        order=rows["order"].to_numpy() if known & {"order", "observer", "trial"} else None,
+        duration=rows["duration"].to_numpy() if "duration" in known else None,
+    )
     placement = rows.select(PLACEMENT).to_numpy()
     recorded, start = {}, 0
-    for count, image in rows["image"].rle().struct.unnest().iter_rows():
+    for count, code in rows["image"].rle().struct.unnest().iter_rows():
         own, start = slice(start, start + count), start + count
-        recorded[Path(image)] = Recorded(fixations[own], placement[own])
+        recorded[Path(names["image"][code])] = Recorded(fixations[own], placement[own])
     return recorded
+
+
+def _place_in_run(*roles: str) -> pl.Expr:
+    """How many rows directly above have the same values."""
+    row = pl.int_range(pl.len())
+    begins = pl.any_horizontal(pl.col(role).ne_missing(pl.col(role).shift()) for role in roles)
+    return row - pl.when(begins).then(row).otherwise(0).cum_max()

@@ -12,7 +12,7 @@ from salgui.evaluation.datasets.tables.cells import text_sheet, workbook_sheets
 from salgui.evaluation.datasets.tables.columns import FIXATION_EVENT, Header, NotRecognised
 from salgui.evaluation.datasets.tables.eyelink import asc_rows, is_asc
 from salgui.evaluation.datasets.tables.numbers import numbers
-from salgui.evaluation.datasets.tables.text import blocks, check_size
+from salgui.evaluation.datasets.tables.text import MAX_ROWS, MAX_SAMPLES, blocks, check_size
 from salgui.files.documents import naming
 
 PLACEMENT = ("left", "top", "width", "height", "anchor")
@@ -55,14 +55,15 @@ def _read(path: Path, chosen: Mapping[str, str]) -> list[Table]:
     if is_workbook:
         sheets = workbook_sheets(path, chosen)
     else:
-        check_size(path)
         with closing(blocks(path, 2**18)) as texts:
             start = next(texts, "")
         if not start.strip():
             raise NotRecognised("the file is empty")
         if is_asc(start):
+            check_size(path, MAX_SAMPLES)
             return [_asc_table(path)]
         sheets = [text_sheet(path, start, chosen)]
+        check_size(path, MAX_SAMPLES if sheets[0][1].has_samples else MAX_ROWS)
     return [Table(path, name, header, _tidy(header, cells)) for name, header, cells in sheets]
 
 
@@ -92,7 +93,7 @@ def _fixation_rows(header: Header, cells: pl.DataFrame) -> pl.DataFrame:
     """Without blank rows, repeats of the header, saccades and blinks."""
     if header.has_samples:
         cells = cells.unique(maintain_order=True)
-    cells = cells.select(pl.all().str.normalize("NFKC").str.strip_chars().replace("", None))
+    cells = cells.select(pl.all().str.strip_chars().replace("", None))
     kept = pl.any_horizontal(pl.all().is_not_null())
     kept &= pl.col("x").str.strip_chars("\ufeff").ne_missing(header.heading("x"))
     if "event" in cells.columns:
@@ -106,9 +107,13 @@ def _typed(cells: pl.DataFrame) -> pl.DataFrame:
     def column(role: str) -> pl.Series | pl.Expr:
         if role not in cells.columns:
             return pl.lit(None, pl.String if role in _NAMES else pl.Float64)
-        if role in _NAMES or cells[role].dtype == pl.Float64:
+        if cells[role].dtype == pl.Float64:
             return cells[role]
-        return numbers(cells[role], strict=role in ("x", "y"))
+        # Values repeat, so each is read once.
+        distinct = cells[role].drop_nulls().unique(maintain_order=True)
+        text = distinct.str.normalize("NFKC")
+        values = text if role in _NAMES else numbers(text, strict=role in ("x", "y"))
+        return values.gather(cells[role].cast(pl.Enum(distinct)).to_physical())
 
     roles = (*_NAMES, *_NUMBERS)
     return cells.with_columns(**{role: column(role) for role in roles}).select(roles)
