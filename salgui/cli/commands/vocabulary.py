@@ -1,0 +1,32 @@
+"""``salgui vocabulary``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.terminal import note, progress
+
+
+def command(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .npz file to write.")],
+    pictures: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Images or folders, with their subfolders. Default: the samples."),
+    ] = None,
+    count: Annotated[int, typer.Option("--count", "-n", help="The number of prototypes.")] = 400,
+    seed: Annotated[int, typer.Option(help="The same seed cuts the same prototypes.")] = 0,
+    preset: PresetOption = "hmax",
+    settings: SetOption = None,
+    plugins: PluginOption = None,
+) -> None:
+    """Learn an HMAX vocabulary: prototypes cut at random from pictures."""
+    from salgui.evaluation.vocabulary import learn_vocabulary
+    from salgui.files.samples import SAMPLES, sample_path
+
+    pipeline = pipeline_from(preset, settings, plugins)
+    sources = pictures or [sample_path(name) for name in SAMPLES]
+    with progress("Cutting prototypes") as report:
+        learn_vocabulary(sources, output, count=count, seed=seed, preset=pipeline, progress=report)
+    note(f"Wrote {count} prototypes to {output}; use them with --set l5.vocabulary=FILE")

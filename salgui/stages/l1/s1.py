@@ -1,0 +1,109 @@
+"""HMAX's simple cells."""
+
+import math
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from salgui.maps import Array, Key, Maps, Plane, degrees
+from salgui.ops.buffers import empty
+from salgui.ops.doog import turned
+from salgui.ops.filter_bank import FilterBank
+from salgui.ops.pooling import max_pool
+from salgui.parameters import parameter
+from salgui.stage import Context, Stage
+from salgui.traits import POSITIVE, SCALES, UNIT
+
+# A patch with a smaller norm is black: one pixel at 1/255 has four times as much.
+_DARK = 1e-3
+
+
+def side_of(scale: int) -> int:
+    return 5 + 2 * scale
+
+
+def gabor(scale: int, angle: float, aspect: float) -> Array:
+    """In cosine phase, cut to a disc, with zero mean and unit norm."""
+    side = side_of(scale)
+    wavelength = 2 * side / (4 - 0.05 * (scale - 1))
+    y, x = np.indices((side, side)) - side // 2
+    along, across = turned(x, y, angle)
+    envelope = np.exp(-(across**2 + (aspect * along) ** 2) / (2 * (0.8 * wavelength) ** 2))
+    wave = envelope * np.cos(2 * np.pi * across / wavelength)
+    disc = np.hypot(x, y) <= side / 2
+    kernel = (wave - wave[disc].mean()) * disc
+    return np.asarray(kernel / np.linalg.norm(kernel), np.float32)
+
+
+def inverse_patch_norms(image: Array, scales: range) -> Array:
+    """One over the norm of the square patch around each pixel; zero where the patch is black."""
+    # The offset keeps the running sums above zero.
+    squares = np.square(image) + 1e-12
+    inverses = empty((len(scales), *image.shape))
+    for scale, sums in zip(scales, inverses, strict=True):
+        patch = side_of(scale), side_of(scale)
+        cv2.boxFilter(squares, -1, patch, sums, normalize=False, borderType=cv2.BORDER_REFLECT)
+        cv2.threshold(cv2.pow(sums, -0.5, sums), 1 / _DARK, 0, cv2.THRESH_TOZERO_INV, sums)
+    return inverses
+
+
+@lru_cache(16)
+def _bank(scales: range, angles: tuple[float, ...], aspect: float) -> FilterBank:
+    return FilterBank([gabor(scale, angle, aspect) for scale in scales for angle in angles])
+
+
+class SimpleCells(Stage):
+    """Gabor filters of growing size, as in the simple cells of the primary visual cortex.
+
+    Each response is divided by the norm of the patch under the filter, so it tells how much the
+    patch looks like a bar, whatever the light.
+    """
+
+    slot = "l1"
+    kind = "s1"
+    title = "Gabor simple cells (S1)"
+    equation = (
+        r"G = e^{-(u^2 + \gamma^2 v^2) / 2\sigma^2} \cos(2\pi u / \lambda)"
+        "\n"
+        r"S1_{s,o} = |G_{s,o} * I| \;/\; \Vert I_{\mathrm{patch}} \Vert"
+    )
+    source = "Serre, Wolf, Bileschi, Riesenhuber & Poggio 2007; thesis eq. 2.8"
+    provides = (POSITIVE, UNIT, SCALES)
+    keeps_layout = False
+
+    sizes: int = parameter(16, 1, 16, help="The number of filter sizes: 7, 9, 11 ... px across.")
+    orientations: int = parameter(4, 1, 8, help="The number of filters a size, evenly turned.")
+    aspect: float = parameter(0.3, 0.1, 2, help="γ: the smaller it is, the longer the stripes.")
+    memory: int = parameter(
+        128,
+        16,
+        512,
+        unit="MB",
+        log=True,
+        label="memory limit",
+        help="Maps that would take more keep only the maximum of each small block of pixels.",
+    )
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        angles = tuple(180 * turn / self.orientations for turn in range(self.orientations))
+        dense = 4 * math.prod(maps.shape) * len(maps) * self.sizes * self.orientations
+        block = math.ceil(math.sqrt(dense / (self.memory * 2**20)))
+
+        def band(job: tuple[Key, range]) -> dict[Key, Plane]:
+            key, scales = job
+            image = maps[key].sampled(maps.shape)
+            responses = _bank(scales, angles, self.aspect)(
+                image, inverse_patch_norms(image, scales)
+            )
+            keys = (Key(key.channel, s, degrees(angle)) for s in scales for angle in angles)
+            planes = (max_pool(Plane(values), block, block) for values in responses)
+            return dict(zip(keys, planes, strict=True))
+
+        pairs = [range(s, min(s + 2, self.sizes + 1)) for s in range(1, self.sizes + 1, 2)]
+        # The largest filters go first, so that the cores finish together.
+        bands = context.each(band, [(key, scales) for key in maps for scales in pairs][::-1])[::-1]
+        return Maps({key: plane for planes in bands for key, plane in planes.items()}, maps.shape)
+
+    def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
+        return {"filter": Plane.centred(gabor(key.scale, key.angle or 0, self.aspect))}
