@@ -1,0 +1,184 @@
+import time
+
+import cv2
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from salgui.engine.engine import Engine
+from salgui.files.presets import load_preset
+from salgui.files.video import Video
+from salgui.files.video_results import run_video
+from salgui.gui.features.video.bar import VideoBar
+from tests.gui.driving import LEFT, action_in, answer_dialog, drag, pause, settle, wait_until
+from tests.itti.films import counting_film, frame_number
+
+
+class FakeCamera:
+    """Stands in for ``cv2.VideoCapture``: blue frames, as BGR."""
+
+    def __init__(self, frames=10**6, present=True):
+        self.frames, self.present, self.opened, self.on = frames, present, 0, False
+
+    def __call__(self, number):
+        self.opened += 1
+        self.on = self.present
+        return self
+
+    def isOpened(self):
+        return self.present
+
+    def read(self):
+        time.sleep(0.02)
+        self.frames -= 1
+        return self.frames >= 0, np.full((48, 64, 3), (255, 0, 0), np.uint8)
+
+    def release(self):
+        self.on = False
+
+
+@pytest.fixture(autouse=True)
+def camera(monkeypatch):
+    fake = FakeCamera()
+    monkeypatch.setattr(cv2, "VideoCapture", fake)
+    return fake
+
+
+@pytest.fixture
+def errors(window):
+    said = []
+    window.state.said.connect(lambda text, is_error: said.append(text) if is_error else None)
+    return said
+
+
+@pytest.fixture
+def film(tmp_path):
+    return counting_film(tmp_path / "count.mp4")
+
+
+def shown_bar(window):
+    wait_until(lambda: (bar := window.findChild(VideoBar)) and bar.isVisible())
+    return window.findChild(VideoBar)
+
+
+def paused_on(window, film):
+    window.state.pipeline.set(load_preset("itti-koch"))
+    window.open(film)
+    bar = shown_bar(window)
+    QTest.mouseClick(bar.play, LEFT)
+    settle(window)
+    return bar
+
+
+def test_a_video_plays_pauses_seeks_and_steps(window, film, camera):
+    action_in(window.menus["file"], "Open video").trigger()
+    answer_dialog(film)
+    bar = shown_bar(window)
+    wait_until(lambda: bar.player.time > 0.2)
+    QTest.mouseClick(bar.play, LEFT)
+    settle(window)
+    held = window.state.result
+    pause(250)
+    assert window.state.result is held
+    assert bar.play.text() == "Play"
+    drag(bar.position, [0.9, 0.7, 0.5])
+    settle(window)
+    assert frame_number(window.state.result.picture) == 15
+    QTest.mouseClick(bar.back, LEFT)
+    settle(window)
+    assert frame_number(window.state.result.picture) == 14
+    assert bar.clock.text() == "0:01.4 / 0:03.0"
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
+    QTest.keyClick(window, Qt.Key.Key_Period, Qt.KeyboardModifier.ControlModifier)
+    settle(window)
+    assert frame_number(window.state.result.picture) == 15
+    assert camera.opened == 0
+
+
+def test_a_paused_frame_gives_the_library_s_numbers_and_follows_the_sliders(window, film):
+    bar = paused_on(window, film)
+    drag(bar.position, [0.4])
+    window.state.edit({"l4.motion": 3})
+    settle(window)
+    expected = [result for _, result in run_video(film, "itti-koch", {"l4.motion": 3})][12]
+    assert np.array_equal(window.state.result.output, expected.output)
+
+
+def test_a_slow_pipeline_drops_frames_and_does_not_lag(window, tmp_path, monkeypatch):
+    run, seen = Engine.run, []
+
+    def slowly(engine, picture, *more):
+        seen.append(frame_number(picture))
+        time.sleep(0.15)
+        return run(engine, picture, *more)
+
+    monkeypatch.setattr(Engine, "run", slowly)
+    window.open(counting_film(tmp_path / "quick.mp4", fps=40))
+    wait_until(lambda: len(seen) >= 4)
+    assert (np.diff(seen[:4]) % 30).sum() >= 8
+
+
+def test_opening_a_picture_ends_the_video(window, film):
+    window.open(film)
+    bar = shown_bar(window)
+    action_in(window.menus["file"], "Samples").menu().actions()[1].trigger()
+    settle(window)
+    assert window.state.scene.value.sample
+    assert not bar.isVisible()
+
+
+def test_a_bad_video_gives_a_message_and_keeps_the_picture(window, errors, tmp_path):
+    (tmp_path / "bad.mp4").write_text("no film")
+    before = window.state.picture
+    window.open(tmp_path / "bad.mp4")
+    settle(window)
+    assert "bad.mp4: not a video" in errors[0]
+    assert window.state.picture is before
+
+
+def test_a_snapshot_comes_back_paused_at_the_same_frame(window, film):
+    bar = paused_on(window, film)
+    drag(bar.position, [0.6])
+    settle(window)
+    tables = window.snapshot()
+    QTest.mouseClick(bar.stop, LEFT)
+    assert not bar.isVisible()
+    window.restore(tables)
+    settle(window)
+    assert bar.isVisible()
+    assert frame_number(window.state.picture) == 18
+
+
+def test_the_result_is_saved_for_every_frame(window, film, tmp_path):
+    QTest.mouseClick(paused_on(window, film).save, LEFT)
+    answer_dialog(tmp_path / "out.mp4")
+    settle(window)
+    assert len(list(Video(tmp_path / "out.mp4").frames())) == 30
+
+
+def test_the_camera_is_on_only_while_it_plays(window, camera):
+    assert camera.opened == 0
+    action_in(window.menus["file"], "Start camera").trigger()
+    bar = shown_bar(window)
+    wait_until(lambda: window.state.result.picture.name == "camera")
+    assert tuple(window.state.picture.pixels[0, 0]) == (0, 0, 255)
+    assert "video" not in window.snapshot()
+    QTest.mouseClick(bar.play, LEFT)
+    wait_until(lambda: not camera.on)
+    QTest.mouseClick(bar.play, LEFT)
+    wait_until(lambda: camera.on)
+    window.close()
+    assert not camera.on
+
+
+@pytest.mark.parametrize(
+    ("present", "message"), [(False, "no camera was found"), (True, "gives no pictures")]
+)
+def test_a_missing_or_unplugged_camera_says_so(window, camera, errors, present, message):
+    camera.present, camera.frames = present, 2
+    action_in(window.menus["file"], "Start camera").trigger()
+    settle(window)
+    assert message in errors[0]
+    assert not camera.on

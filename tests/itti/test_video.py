@@ -1,0 +1,155 @@
+import threading
+
+import av
+import numpy as np
+import pytest
+
+import salgui
+from salgui.errors import Cancelled, SalguiError
+from salgui.files.video import Video, write_timed_video, write_video
+from salgui.files.video_results import run_video, save_video
+from salgui.maps import Key
+from salgui.picture import Picture
+from salgui.stimuli.moving_dot import MovingDot
+from tests.itti.films import counting_film, dot_film, frame_number
+from tests.itti.search import miss_distance
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    return counting_film(tmp_path_factory.mktemp("film") / "cöunt: 1.mp4")
+
+
+def encoded(path, codec, frames, change=lambda stream: None, options=None):
+    with av.open(str(path), "w", options=options) as container:
+        stream = container.add_stream(codec, 25)
+        stream.height, stream.width = frames[0].shape[:2]
+        stream.bit_rate = 2_000_000
+        change(stream)
+        for pixels in frames:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
+        container.mux(stream.encode())
+    return path
+
+
+def test_frames_come_in_order_with_their_times_and_predecessors(film):
+    video = Video(film)
+    frames = list(video.frames())
+    assert (video.fps, video.duration) == pytest.approx((10, 3))
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(30) / 10)
+    assert [frame_number(frame.picture()) for frame in frames] == list(range(30))
+    assert np.array_equal(frames[7].picture().previous, frames[6].picture().pixels)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [
+        *[("a.avi", "mpeg4"), ("a.mkv", "libx264"), ("a.MOV", "libx264"), ("a.webm", "libvpx")],
+        *[("a.mpg", "mpeg2video"), ("a.mts", "libx264"), ("a.wmv", "wmv2")],
+    ],
+)
+def test_seeking_gives_the_frame_that_playing_gives(tmp_path, film, name, codec):
+    pixels = [frame.pixels() for frame in Video(film).frames()]
+    video = Video(encoded(tmp_path / name, codec, pixels, lambda s: setattr(s, "gop_size", 8)))
+    played = [frame.picture() for frame in video.frames()]
+    assert [frame_number(picture) for picture in played] == list(range(30))
+    for seconds, number in (0.32, 8), (0.68, 17), (1.16, 29), (video.duration, 29):
+        sought = next(video.frames(seconds)).picture()
+        assert np.array_equal(sought.pixels, played[number].pixels)
+        assert np.array_equal(sought.previous, played[number].previous)
+
+
+def test_a_phone_video_comes_upright(tmp_path):
+    stored = np.zeros((32, 64, 3), np.uint8)
+    stored[:, :16] = 255
+    path = encoded(tmp_path / "a.mp4", "libx264", [stored], lambda s: s.set_display_rotation(-90))
+    pixels = next(Video(path).frames()).pixels()
+    assert pixels.shape == (64, 32, 3)
+    assert pixels[:12].min() > 240
+
+
+def test_written_video_keeps_colours_odd_sizes_and_uneven_times(tmp_path):
+    pixels = np.full((33, 51, 3), (200, 40, 90), np.uint8)
+    write_timed_video(tmp_path / "a.mp4", [(0, pixels), (0.1, pixels), (0.45, pixels)], 10)
+    frames = list(Video(tmp_path / "a.mp4").frames())
+    assert [frame.time for frame in frames] == pytest.approx([0, 0.1, 0.45])
+    assert frames[0].pixels().shape == (34, 52, 3)
+    assert np.abs(frames[0].pixels() - np.array((200, 40, 90))).max() <= 4
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"not a film", "not a video"),
+        (b"ffconcat version 1.0\nfile other.mp4\n", "not a video"),
+        (None, "No such file"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_cause(tmp_path, content, cause):
+    counting_film(tmp_path / "other.mp4", 2)
+    if content is not None:
+        (tmp_path / "bad.mp4").write_bytes(content)
+    with pytest.raises(SalguiError, match=f"bad.mp4: .*{cause}"):
+        run_video(tmp_path / "bad.mp4")
+
+
+@pytest.mark.parametrize("name", ["cut.mp4", "cut.avi", "cut.mkv"])
+def test_a_cut_off_video_is_not_saved_as_if_whole(tmp_path, name):
+    noise = list(np.random.default_rng(0).integers(0, 256, (50, 48, 64, 3), np.uint8))
+    path = encoded(tmp_path / name, "mpeg4", noise, options={"movflags": "faststart"})
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(SalguiError, match="incomplete"):
+        save_video(path, tmp_path / "out.npy", "centre")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("preset", ["itti-koch", "gbvs"])
+@pytest.mark.parametrize(("radius", "speed"), [(9, 4), (5, 1.5), (16, 2), (7, 15)])
+def test_a_moving_dot_among_still_ones_wins(tmp_path, preset, radius, speed):
+    path, masks = dot_film(tmp_path / "dots.mp4", 4, radius=radius, speed=speed, seed=radius)
+    results = [result for _, result in run_video(path, preset)]
+    for result, mask in zip(results[1:], masks[1:], strict=True):
+        assert miss_distance(result.output, mask) < 20
+
+
+@pytest.mark.parametrize(("dx", "dy", "direction"), [(4, 0, "rightward"), (0, -4, "upward")])
+def test_motion_maps_tell_the_direction(dx, dy, direction):
+    before = MovingDot().draw().picture.pixels
+    picture = Picture(np.roll(before, (dy, dx), (0, 1)), previous=before)
+    maps = salgui.run(picture, "itti-koch").layers["l1"].of_channel("motion")
+    sums = {key.orientation: plane.values.sum() for key, plane in maps.items() if key.scale == 3}
+    assert max(sums, key=sums.get) == direction
+
+
+@pytest.mark.parametrize("preset", ["itti-koch", "gbvs"])
+def test_a_frame_in_which_nothing_moved_is_like_a_still(preset):
+    pixels = MovingDot().draw().picture.pixels
+    still, frame = salgui.run(pixels, preset), salgui.run(Picture(pixels, previous=pixels), preset)
+    assert Key("motion") in frame.layers["readout"]
+    assert Key("motion") not in still.layers["readout"]
+    assert np.array_equal(still.output, frame.output)
+
+
+def test_saved_files_hold_the_library_s_numbers(tmp_path, film):
+    outputs = np.array([result.output for _, result in run_video(film, "itti-koch")])
+    reports = []
+    save_video(film, tmp_path / "a.npy", "itti-koch", report=lambda *pair: reports.append(pair))
+    save_video(film, tmp_path / "a.mp4", "itti-koch")
+    assert np.array_equal(np.load(tmp_path / "a.npy"), outputs)
+    assert reports[-1] == (30, 30)
+    grey = np.array([frame.pixels()[..., 1] for frame in Video(tmp_path / "a.mp4").frames()])
+    assert np.abs(grey / 255 - outputs).mean() < 0.01
+
+
+def test_saving_spares_the_source_and_leaves_nothing_when_stopped(tmp_path, film):
+    with pytest.raises(SalguiError, match="is an input"):
+        save_video(film, film, "centre")
+    cancel = threading.Event()
+    with pytest.raises(Cancelled):
+        save_video(
+            film, tmp_path / "a.mp4", "centre", report=lambda *_: cancel.set(), cancel=cancel
+        )
+    with pytest.raises(SalguiError, match="no frames"):
+        write_video(tmp_path / "a.mp4", [], 30)
+    assert not list(tmp_path.iterdir())
