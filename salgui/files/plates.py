@@ -1,6 +1,5 @@
 """Figures of a result for slides and papers, with labels and colour bars."""
 
-import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,19 +8,21 @@ import cv2
 import numpy as np
 
 from salgui.engine.result import Result
+from salgui.engine.scales import scale_for
 from salgui.errors import SalguiError, unknown
 from salgui.files.atomic import Inputs
 from salgui.files.figures import literal, new_figure, save_figure
 from salgui.files.presets import png_text_of
 from salgui.files.results import layer_of
-from salgui.maps import Key, Maps, Plane, Shape
+from salgui.files.titles import preset_title
+from salgui.maps import Array, Key, Maps, Plane, Shape
+from salgui.ops.colourmaps import Scale, colour_table
 from salgui.stage import SLOTS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-UNSIGNED_COLOURS, SIGNED_COLOURS = "inferno", "RdBu_r"
 _TILE_PIXELS = 400
 
 
@@ -64,9 +65,7 @@ def check_view(view: str, part: object = None) -> None:
         raise SalguiError(f"a channel or a map belongs to a layer, not to the {view}")
 
 
-def result_figure(
-    result: Result, overlay: float = 1.0, colours: str = UNSIGNED_COLOURS
-) -> "Figure":
+def result_figure(result: Result, overlay: float = 1.0) -> "Figure":
     """The image beside the output, which covers the image with an opacity of ``overlay``."""
     figure = new_figure(11, 4.8 * _aspect(result.shape) + 0.8)
     figure.set_layout_engine("compressed")
@@ -75,8 +74,8 @@ def result_figure(
     left.set_title(literal(result.picture.name))
     if overlay < 1:
         draw_picture(right, result)
-    shown = draw_output(right, result, overlay, colours)
-    right.set_title(literal(f"{_output_title(result)}: {result.pipeline.name}"))
+    shown = draw_output(right, result, overlay)
+    right.set_title(literal(f"{_output_title(result)}: {preset_title(result.pipeline)}"))
     if result.pipeline.gives_saliency:
         from matplotlib.cm import ScalarMappable
 
@@ -92,8 +91,10 @@ def map_figure(result: Result, layer: str, key: str | Key) -> "Figure":
     figure = new_figure(7.5, 6 * _aspect(result.shape) + 1)
     figure.set_layout_engine("compressed")
     axes = figure.subplots()
-    scale = colour_scale([maps[key]], maps)
-    figure.colorbar(draw_plane(axes, maps[key], maps.shape, **scale), ax=axes, label="value")
+    scale = scale_for(result, layer, [key])
+    shown = draw_plane(axes, maps[key], maps.shape, **colouring(scale))
+    beyond = _beyond(scale, [maps[key].visible(maps.shape)])
+    figure.colorbar(shown, ax=axes, label="value", extend=beyond)
     axes.set_title(literal(f"{_layer_title(result, layer)}\n{key.label}"))
     axes.set(xlabel="x (working px)", ylabel="y (working px)")
     return figure
@@ -128,7 +129,8 @@ def layer_figure(result: Result, layer: str, channel: str | None = None) -> "Fig
     figure.set_layout_engine("none")
     box = left / total[0], bottom / total[1], 1 - (left + right) / total[0]
     axes = figure.add_axes((*box, 1 - (top + bottom) / total[1]))
-    scale = colour_scale([maps[key] for key in keys], maps)
+    scale = scale_for(result, layer, keys)
+    coloured = colouring(scale)
     for key in keys:
         y, x = rows.index(place(key)[0]), columns.index(place(key)[1])
         shown = axes.imshow(
@@ -136,7 +138,7 @@ def layer_figure(result: Result, layer: str, channel: str | None = None) -> "Fig
             extent=(x - 0.485, x + 0.485, y + 0.48, y - 0.48),
             aspect="auto",
             interpolation="none",
-            **scale,
+            **coloured,
         )
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5), frame_on=False)
     axes.set_xticks(range(len(columns)), [literal(column) for column in columns])
@@ -144,7 +146,8 @@ def layer_figure(result: Result, layer: str, channel: str | None = None) -> "Fig
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     tall = min(height * len(rows), 4) / total[1]
     bar = figure.add_axes((1 - 1.05 / total[0], 1 - top / total[1] - tall, 0.15 / total[0], tall))
-    figure.colorbar(shown, cax=bar, label="value")
+    beyond = _beyond(scale, [maps[key].visible(maps.shape) for key in keys])
+    figure.colorbar(shown, cax=bar, label="value", extend=beyond)
     title = _layer_title(result, layer) + ("" if several or across else f", {keys[0].channel}")
     figure.suptitle(literal(title), y=1 - 0.12 / total[1])
     return figure
@@ -161,7 +164,7 @@ def overview_figure(result: Result) -> "Figure":
     columns = panels if panels <= 4 else (panels + 1) // 2
     rows = -(-panels // columns)
     figure = new_figure(3.8 * columns, rows * (2.9 * _aspect(result.shape) + 1.1) + 0.5)
-    figure.suptitle(literal(result.pipeline.name), fontweight="bold")
+    figure.suptitle(literal(preset_title(result.pipeline)), fontweight="bold")
     first, *middle, last = (figure.add_subplot(rows, columns, i + 1) for i in range(panels))
     draw_picture(first, result)
     first.set_title(literal(f"Image\n{result.picture.name}"), fontsize=11)
@@ -169,14 +172,14 @@ def overview_figure(result: Result) -> "Figure":
         maps = result.layers[slot]
         mean = sum(np.abs(_tile(plane, maps.shape, exact=True)) for plane in maps.values())
         plane = Plane.covering(np.divide(mean, len(maps)), maps.shape)
-        shown = draw_plane(axes, plane, maps.shape, cmap=UNSIGNED_COLOURS)
+        shown = draw_plane(axes, plane, maps.shape, cmap="inferno")
         figure.colorbar(shown, cax=axes.inset_axes((1.03, 0, 0.04, 1)))
         axes.set_title(literal(_layer_title(result, slot).replace(": ", "\n", 1)), fontsize=11)
         axes.set_xlabel(f"mean magnitude of {len(maps)} map{'s' * (len(maps) > 1)}", fontsize=9)
     shown = draw_output(last, result)
     if result.pipeline.gives_saliency:
         figure.colorbar(shown, cax=last.inset_axes((1.03, 0, 0.04, 1)))
-    readout = textwrap.shorten(result.pipeline["readout"].title, 40)
+    readout = result.pipeline["readout"].title
     last.set_title(literal(f"{_output_title(result)}\n{readout}"), fontsize=11)
     for axes in (first, *middle, last):
         axes.set(xticks=[], yticks=[])
@@ -188,13 +191,11 @@ def draw_picture(axes: "Axes", result: Result) -> None:
     axes.imshow(result.picture.bytes(), extent=_extent(result.shape))
 
 
-def draw_output(
-    axes: "Axes", result: Result, opacity: float = 1.0, colours: str = UNSIGNED_COLOURS
-) -> Any:
+def draw_output(axes: "Axes", result: Result, opacity: float = 1.0) -> Any:
     """The output, on axes in the original image's pixels."""
     return axes.imshow(
         np.clip(result.working_output, 0, 1),
-        cmap=colours if result.pipeline.gives_saliency else "gray",
+        cmap="inferno" if result.pipeline.gives_saliency else "gray",
         vmin=0,
         vmax=1,
         alpha=opacity,
@@ -210,13 +211,20 @@ def draw_plane(axes: "Axes", plane: Plane, shape: Shape, **scale: Any) -> Any:
     return shown
 
 
-def colour_scale(planes: Iterable[Plane], maps: Maps) -> dict[str, Any]:
-    """The arguments of ``imshow`` that put these planes on one scale, centred if signed."""
-    ranges = np.array([cv2.minMaxLoc(plane.visible(maps.shape))[:2] for plane in planes])
-    top = float(np.abs(ranges).max()) or 1.0
-    if maps.signed:
-        return {"cmap": SIGNED_COLOURS, "vmin": -top, "vmax": top}
-    return {"cmap": UNSIGNED_COLOURS, "vmin": min(0.0, ranges.min()), "vmax": top}
+def colouring(scale: Scale) -> dict[str, Any]:
+    """The arguments of ``imshow`` that colour values as the window does."""
+    from matplotlib.colors import ListedColormap
+
+    table = ListedColormap(colour_table(scale.colours) / 255)
+    return {"cmap": table, "vmin": scale.low, "vmax": scale.high}
+
+
+def _beyond(scale: Scale, planes: Iterable[Array]) -> str:
+    """Which ends of a colour bar get an arrow, because some values lie past them."""
+    ranges = np.array([cv2.minMaxLoc(values)[:2] for values in planes])
+    return ("neither", "min", "max", "both")[
+        int(ranges.min() < scale.low) + 2 * int(ranges.max() > scale.high)
+    ]
 
 
 def _tile(plane: Plane, shape: Shape, *, exact: bool = False) -> Any:

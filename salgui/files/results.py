@@ -10,11 +10,13 @@ from typing import Any
 import cv2
 import numpy as np
 
+from salgui.engine.pipeline import Pipeline
 from salgui.engine.result import Result
 from salgui.errors import unknown
 from salgui.files.atomic import Inputs, atomic_file, suffix_among
 from salgui.files.presets import png_text_of, preset_text
 from salgui.maps import Array, Key, Maps
+from salgui.picture import Picture
 
 RESULT_SUFFIXES = (".png", ".tif", ".tiff", ".npy", ".mat")
 LAYER_SUFFIXES = (".npz", ".mat")
@@ -63,6 +65,12 @@ def save_array(
                 encoded, values, photometric="rgb" if values.ndim == 3 else "minisblack"
             )
             file.write(encoded.getbuffer())
+
+
+def suggested_stem(picture: Picture, pipeline: Pipeline) -> str:
+    """A name for a result's file, such as ``photo-sim``, that is safe on every system."""
+    name = picture.name if picture.path is None else picture.path.stem
+    return "-".join(re.findall(r"\w+", f"{name[:60]} {pipeline.name[:40]}")) or "result"
 
 
 def keep_pixels(pixels: Array, folder: Path, prefix: str) -> Path:
