@@ -68,7 +68,7 @@ def check_view(view: str, part: object = None) -> None:
 def result_figure(result: Result, overlay: float = 1.0) -> "Figure":
     """The image beside the output, which covers the image with an opacity of ``overlay``."""
     figure = new_figure(11, 4.8 * _aspect(result.shape) + 0.8)
-    figure.set_layout_engine("compressed")
+    figure.set_layout_engine("compressed", w_pad=0.1, h_pad=0.1)
     left, right = figure.subplots(1, 2, sharex=True, sharey=True)
     draw_picture(left, result)
     left.set_title(literal(result.picture.name))
@@ -89,7 +89,7 @@ def map_figure(result: Result, layer: str, key: str | Key) -> "Figure":
     maps = layer_of(result, layer)
     key = _key_named(maps, key)
     figure = new_figure(7.5, 6 * _aspect(result.shape) + 1)
-    figure.set_layout_engine("compressed")
+    figure.set_layout_engine("compressed", w_pad=0.1, h_pad=0.1)
     axes = figure.subplots()
     scale = scale_for(result, layer, [key])
     shown = draw_plane(axes, maps[key], maps.shape, **colouring(scale))
@@ -164,15 +164,14 @@ def overview_figure(result: Result) -> "Figure":
     columns = panels if panels <= 4 else (panels + 1) // 2
     rows = -(-panels // columns)
     figure = new_figure(3.8 * columns, rows * (2.9 * _aspect(result.shape) + 1.1) + 0.5)
+    figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.1)
     figure.suptitle(literal(preset_title(result.pipeline)), fontweight="bold")
     first, *middle, last = (figure.add_subplot(rows, columns, i + 1) for i in range(panels))
     draw_picture(first, result)
     first.set_title(literal(f"Image\n{result.picture.name}"), fontsize=11)
     for axes, slot in zip(middle, slots, strict=True):
         maps = result.layers[slot]
-        mean = sum(np.abs(_tile(plane, maps.shape, exact=True)) for plane in maps.values())
-        plane = Plane.covering(np.divide(mean, len(maps)), maps.shape)
-        shown = draw_plane(axes, plane, maps.shape, cmap="inferno")
+        shown = draw_plane(axes, _mean_magnitude(maps), maps.shape, cmap="inferno")
         figure.colorbar(shown, cax=axes.inset_axes((1.03, 0, 0.04, 1)))
         axes.set_title(literal(_layer_title(result, slot).replace(": ", "\n", 1)), fontsize=11)
         axes.set_xlabel(f"mean magnitude of {len(maps)} map{'s' * (len(maps) > 1)}", fontsize=9)
@@ -227,14 +226,28 @@ def _beyond(scale: Scale, planes: Iterable[Array]) -> str:
     ]
 
 
-def _tile(plane: Plane, shape: Shape, *, exact: bool = False) -> Any:
-    """A small copy of the part over the image; unless ``exact``, coarse cells stay as they are."""
-    values = plane.visible(shape)
+def _tile(plane: Plane, shape: Shape) -> Array:
+    """The cells over the image, shrunk if they are more than a tile can show."""
+    values, (height, width) = plane.visible(shape), _tile_shape(shape)
+    if values.shape[1] <= width:
+        return values
+    return cv2.resize(values, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _mean_magnitude(maps: Maps) -> Plane:
+    total = np.zeros(_tile_shape(maps.shape), np.float32)
+    grid = Plane.covering(np.empty_like(total), maps.shape)
+    for plane in maps.values():
+        sizes = plane.with_values(np.abs(plane.values))
+        if plane.step[0] < grid.step[0]:
+            sizes = Plane.covering(_tile(sizes, maps.shape), maps.shape)
+        total += sizes.on_grid_of(grid)
+    return grid.with_values(total / len(maps))
+
+
+def _tile_shape(shape: Shape) -> Shape:
     factor = min(1.0, _TILE_PIXELS / max(shape))
-    size = max(1, round(shape[1] * factor)), max(1, round(shape[0] * factor))
-    if values.shape[1] > size[0]:
-        return cv2.resize(np.abs(values) if exact else values, size, interpolation=cv2.INTER_AREA)
-    return cv2.resize(values, size, interpolation=cv2.INTER_LINEAR) if exact else values
+    return max(1, round(shape[0] * factor)), max(1, round(shape[1] * factor))
 
 
 def _key_named(maps: Maps, wanted: str | Key) -> Key:
