@@ -66,7 +66,7 @@ def compare(a: Result, b: Result, layer: str = OUTPUT, key: Key | None = None) -
 
 
 def differing_settings(a: Pipeline, b: Pipeline) -> list[tuple[str, str, str]]:
-    """Rows of setting, A's value and B's. Where the stages differ, their parameters are left out."""
+    """Rows of setting, A's value and B's. Differing stages' parameters are left out."""
     differences = a.differences(b)
     return [
         (name, _in_words(ours), _in_words(theirs))

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.result import Result, input_to
+from salgui.engine.selection import check_groups
 from salgui.engine.threads import CORES, Spread
 from salgui.errors import Cancelled, SalguiError, one_line
 from salgui.maps import Maps
@@ -85,6 +86,7 @@ class Engine:
                 raise Cancelled
             if slot == "l5":
                 key = key, pipeline.options.mute, pipeline.options.solo
+                check_groups(layers["l4"], pipeline.options.mute + pipeline.options.solo)
             key = key, stage.fingerprint()
             maps = input_to(slot, pipeline, layers, working.shape)
             context = Context(working, _above(pipeline, layers), dict(layers), each)

@@ -1,13 +1,22 @@
 """Solo and mute: which maps go on from L4 to the code and the read-out."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, StringConstraints
+from pydantic import AfterValidator, BeforeValidator
 
+from salgui.errors import SalguiError, unknown
 from salgui.maps import Key, Maps
 
 AXES = ("channel", "scale", "orientation")
+
+
+class UnknownGroup(SalguiError):
+    """The arguments are the group and the message."""
+
+    def __str__(self) -> str:
+        return str(self.args[1])
 
 
 def _listed(value: Any) -> Any:
@@ -16,10 +25,16 @@ def _listed(value: Any) -> Any:
     return value
 
 
-Groups = Annotated[
-    tuple[Annotated[str, StringConstraints(pattern=f"^({'|'.join(AXES)}):.+$")], ...],
-    BeforeValidator(_listed),
-]
+def _group(text: str) -> str:
+    axis, _, name = (part.strip() for part in text.partition(":"))
+    if axis.casefold() not in AXES or not name:
+        raise ValueError("name groups such as channel:intensity, scale:2 or orientation:45")
+    # A degree sign is hard to type in a terminal.
+    is_angle = axis.casefold() == "orientation" and name.replace(".", "", 1).isdigit()
+    return f"{axis.casefold()}:{name}{'°' if is_angle else ''}"
+
+
+Groups = Annotated[tuple[Annotated[str, AfterValidator(_group)], ...], BeforeValidator(_listed)]
 """Names such as ``channel:intensity``, ``scale:2`` and ``orientation:45°``."""
 
 
@@ -30,11 +45,8 @@ def groups_of(key: Key) -> list[str]:
 
 def is_heard(key: Key, mute: Groups, solo: Groups) -> bool:
     """Not muted and, on each axis that has solos, one of them."""
-    own = {_plain(group) for group in groups_of(key)}
-    if own & set(map(_plain, mute)):
-        return False
-    soloed = set(map(_plain, solo))
-    return _axes(soloed) == _axes(soloed & own)
+    own, soloed = _folded(groups_of(key)), _folded(solo)
+    return not own & _folded(mute) and _axes(soloed) == _axes(soloed & own)
 
 
 def heard(maps: Maps, mute: Groups, solo: Groups) -> Maps:
@@ -43,9 +55,19 @@ def heard(maps: Maps, mute: Groups, solo: Groups) -> Maps:
     return replace(maps, planes={key: maps[key] for key in maps if is_heard(key, mute, solo)})
 
 
-def _plain(group: str) -> str:
-    # A degree sign is hard to type in a terminal.
-    return group.casefold().removesuffix("°")
+def check_groups(maps: Maps, groups: Groups) -> None:
+    """Refuse a name that matches nothing, which would silently mute nothing or everything.
+
+    Scales are exempt: a small image has fewer, and a batch must get through it.
+    """
+    present = {group for key in maps for group in groups_of(key)} if groups else set()
+    for group in groups:
+        if present and not group.startswith("scale:") and group.casefold() not in _folded(present):
+            raise UnknownGroup(group, str(unknown("group to solo or mute", group, sorted(present))))
+
+
+def _folded(groups: Iterable[str]) -> set[str]:
+    return {group.casefold() for group in groups}
 
 
 def _axes(groups: set[str]) -> set[str]:

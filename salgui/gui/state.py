@@ -10,9 +10,10 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from salgui.engine.engine import Engine
-from salgui.engine.pipeline import Pipeline
+from salgui.engine.pipeline import Options, Pipeline
 from salgui.engine.probe import TYPICAL_KEY, nearest_key
 from salgui.engine.result import Result
+from salgui.engine.selection import UnknownGroup
 from salgui.errors import Cancelled, SalguiError, one_line
 from salgui.gui.cells import Cell, History
 from salgui.gui.worker import Worker
@@ -96,6 +97,11 @@ class State(QObject):
         return self.scene.value.picture
 
     @property
+    def preview(self) -> Picture:
+        """The picture at the default working size."""
+        return self.engine.working_picture(self.picture, Options().working_size)
+
+    @property
     def settled(self) -> bool:
         """Whether the views show the present picture and pipeline."""
         return not (self._frames.busy or self._loader.busy or self._soon.isActive())
@@ -133,6 +139,12 @@ class State(QObject):
         one under way finish, as during a drag.
         """
 
+        def made(_: threading.Event) -> Scene:
+            scene = make()
+            # Shrunk here, so that `preview` never costs the GUI thread anything.
+            self.engine.working_picture(scene.picture, Options().working_size)
+            return scene
+
         def show(scene: Scene) -> None:
             self.scene.set(scene)
             then()
@@ -142,7 +154,7 @@ class State(QObject):
                 then()
             self.report(error)
 
-        self._loader.submit(lambda _: make(), show, fail, interrupt=not live)
+        self._loader.submit(made, show, fail, interrupt=not live)
 
     def edit(self, change: Stage | Mapping[str, Any], continuing: bool = False) -> None:
         """Put in a stage, or apply ``--set`` values; say what else had to move, or why not."""
@@ -237,5 +249,11 @@ class State(QObject):
             self.computed.emit()
 
     def _fail(self, error: Exception) -> None:
-        self.failure = error
-        self.computed.emit()
+        if not isinstance(error, UnknownGroup):
+            self.failure = error
+            self.computed.emit()
+        elif not self._frames.busy:
+            gone, options = error.args[0], self.pipeline.value.options
+            kept = {v: [g for g in getattr(options, v) if g != gone] for v in ("mute", "solo")}
+            self.pipeline.replace(self.pipeline.value.with_settings(kept))
+            self.say(f"There is no {gone.replace(':', ' ')} now, so its solo or mute has ended.")

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 from salgui.gui.state import State
 from salgui.gui.widgets.controls import ElidedLabel
 from salgui.gui.widgets.image_view import Viewport
+from salgui.gui.widgets.painting import duration
 from salgui.gui.widgets.progress import JobBar
 from salgui.gui.worker import Worker
 
@@ -58,4 +59,4 @@ class StatusBar(QStatusBar):
             if key := focus.key_in(maps):
                 parts.append(f"{key.label}: {maps[key].values[maps[key].cell(*at)]:.4g}")
         self.values.setText("   ·   ".join(parts))
-        self.time.setText(f"{1000 * sum(result.seconds[slot] for slot in result.computed):.0f} ms")
+        self.time.setText(duration(sum(result.seconds[slot] for slot in result.computed)))

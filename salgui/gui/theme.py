@@ -39,6 +39,8 @@ QToolBar {{ border: none; border-bottom: 1px solid {line}; background: {card}; p
     spacing: 2px; }}
 QToolBar::separator {{ background: {line}; width: 1px; margin: 5px 6px; }}
 QSplitter::handle, QMainWindow::separator {{ background: transparent; width: 4px; height: 4px; }}
+QTreeView, QTableView {{ border: 1px solid {line}; border-radius: 5px; gridline-color: {line}; }}
+QHeaderView::section {{ background: {field}; color: {faint}; border: none; padding: 3px 5px; }}
 QMenuBar {{ background: {card}; }}
 QStatusBar {{ background: {card}; border-top: 1px solid {line}; }}
 QStatusBar::item {{ border: none; }}

@@ -73,7 +73,8 @@ class Window(QMainWindow):
             "inspector", "Inspector", "The chosen map and its stage", lambda: inspector, 0
         )
         self._centre = column(self.tabs, spacing=0)
-        self.setCentralWidget(holding(self._centre))
+        self.middle = holding(self._centre)
+        self.setCentralWidget(self.middle)
         self.pipeline_dock = self._dock(
             "Pipeline", self.pipeline_panel, Qt.DockWidgetArea.LeftDockWidgetArea
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +13,7 @@ from salgui.gui.images import output_image, picture_image
 from salgui.gui.state import State
 from salgui.gui.widgets.controls import described, row
 from salgui.gui.widgets.image_view import ImageView, Layer, Viewport
+from salgui.gui.widgets.progress import NOTICEABLE_MS
 from salgui.gui.widgets.slider import Slider
 
 
@@ -39,6 +41,11 @@ class ImagePair(QWidget):
         self.setLayout(row(self.image, self.result, spacing=5))
         state.watch(self, self._plan, self._show)
         state.computed.connect(self._follow_failure)
+        # A quick result arrives with its picture; a slow one must not hold the picture back.
+        self._patience = QTimer(self, singleShot=True, interval=NOTICEABLE_MS)
+        self._patience.timeout.connect(self._lose_patience)
+        state.scene.changed.connect(self._expect_result)
+        self._show_picture_alone("Computing…")
 
     def _plan(self) -> Callable[[Result], _Frame]:
         def render(result: Result) -> _Frame:
@@ -48,6 +55,7 @@ class ImagePair(QWidget):
         return render
 
     def _show(self, frame: _Frame) -> None:
+        self._patience.stop()
         before, self.frame = self.frame, frame
         result = frame.result
         if (
@@ -68,10 +76,20 @@ class ImagePair(QWidget):
             self.result.show_layers(self.frame.result.shape, self.frame.picture, overlay)
 
     def _follow_failure(self) -> None:
-        state = self._state
-        if state.failure is not None:
-            self.frame = None
-            picture = picture_image(state.engine.working_picture(state.picture, 1024))
-            self.result.notice = "No result: " + one_line(state.failure)[:48]
-            for view in self.image, self.result:
-                view.show_layers(state.picture.shape, picture)
+        if self._state.failure is not None:
+            self._show_picture_alone("No result: " + one_line(self._state.failure)[:48])
+
+    def _expect_result(self) -> None:
+        if not self._state.scene.value.live:
+            self._patience.start()
+
+    def _lose_patience(self) -> None:
+        if self.isVisible() and not self._state.settled:
+            self._show_picture_alone("Computing…")
+
+    def _show_picture_alone(self, notice: str) -> None:
+        self.frame, self.result.notice = None, notice
+        self._patience.stop()
+        picture = picture_image(self._state.preview)
+        for view in self.image, self.result:
+            view.show_layers(self._state.picture.shape, picture)

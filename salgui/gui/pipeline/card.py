@@ -22,7 +22,7 @@ from salgui.gui.widgets.controls import (
     tooltip,
 )
 from salgui.gui.widgets.form import SettingsForm
-from salgui.gui.widgets.painting import smaller
+from salgui.gui.widgets.painting import duration, smaller
 from salgui.stage import SLOTS, Pointwise, Stage
 
 Extra = Callable[[Stage], QWidget | None]
@@ -152,5 +152,4 @@ class Card(QFrame):
             self.error.setVisible(bool(message))
         if failure is None and result is not None:
             skipped = result.pipeline[self._slot].kind == "none"
-            milliseconds = result.seconds[self._slot] * 1000
-            self.time.setText("" if skipped else f"{milliseconds:.{int(milliseconds < 9.95)}f} ms")
+            self.time.setText("" if skipped else duration(result.seconds[self._slot]))

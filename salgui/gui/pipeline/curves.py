@@ -21,6 +21,7 @@ from salgui.gui.widgets.painting import (
     MIDDLE,
     RIGHT,
     draw_histogram,
+    draw_tag,
     halo_pens,
     number,
     polyline,
@@ -43,7 +44,8 @@ def _histogram(maps: Maps) -> tuple[Array, float, float]:
     """Counts and range of the input, which stay the same while this layer's sliders move."""
     if maps not in _histograms:
         sample = np.concatenate([thinned(p.visible(maps.shape), 400) for p in maps.values()])
-        high = round_up(max(float(np.nanpercentile(np.abs(sample), 92)), 1e-3))
+        bulk, tail = np.nanpercentile(np.abs(sample), (90, 99.5)).tolist()
+        high = round_up(max(min(tail, 3 * bulk), 1e-3))
         low = -high if maps.signed else 0.0
         _histograms[maps] = np.histogram(sample, 60, (low, high))[0], low, high
     return _histograms[maps]
@@ -181,7 +183,7 @@ class WeightSurface(_StagePlot):
         weights = np.stack([_response(stage, key._replace(scale=s), z) for s in scales], axis=1)
         scale = Scale.fitting(weights)
         scale = scale if scale.low else scale._replace(colours="viridis")
-        caption = f"{key.channel}: {number(weights.min())} to {number(weights.max())}"
+        caption = f"{key.channel}, up to {number(weights.max())}"
         mark = None if probed is None else (scales.index(key.scale), min(max(probed, 0), 1))
         return _Surface(map_image(weights, scale), scales, caption, mark)
 
@@ -197,10 +199,7 @@ class WeightSurface(_StagePlot):
         width = box.width() / len(scales)
         with QPainter(self) as painter:
             painter.drawImage(box, image)
-            painter.setPen(QColor("white"))
-            painter.drawText(
-                QRectF(box.left() + 4, box.bottom() - height, box.width(), height), LEFT, caption
-            )
+            draw_tag(painter, box.bottomLeft() + QPointF(2, -height - 4), caption)
             painter.setPen(QColor(colours().faint))
             for text, share in ("1", 0), ("z", 0.5), ("0", 1):
                 y = box.top() + share * (box.height() - height)

@@ -21,6 +21,12 @@ def number(value: float) -> str:
     return f"{value + 0.0:.3g}".replace("-", "−")
 
 
+def duration(seconds: float) -> str:
+    if seconds >= 0.9995:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1000:.{int(seconds < 0.00995)}f} ms"
+
+
 def smaller(font: QFont) -> QFont:
     small = QFont(font)
     small.setPointSizeF(font.pointSizeF() * 0.88)
@@ -51,17 +57,6 @@ def draw_tag(painter: QPainter, at: QPointF, text: str, *, centred: bool = False
     painter.restore()
 
 
-def draw_colour_bar(painter: QPainter, box: QRectF, scale: Scale) -> None:
-    """A horizontal bar in ``box``, between its two limits."""
-    low, high = number(scale.low), number(scale.high)
-    before, after = (painter.fontMetrics().horizontalAdvance(text) + 5 for text in (low, high))
-    painter.setPen(QColor(colours().faint))
-    painter.drawText(box, LEFT, low)
-    painter.drawText(box, RIGHT, high)
-    bar = QRectF(box.left() + before, box.center().y() - 4, box.width() - before - after, 8)
-    painter.drawImage(bar, ramp(scale.colours))
-
-
 @cache
 def ramp(colour_map: str) -> QImage:
     return map_image(np.linspace(0, 1, 256, dtype=np.float32)[None], Scale(0, 1, colour_map))
@@ -75,7 +70,7 @@ def draw_histogram(painter: QPainter, box: QRectF, counts: Array) -> None:
     painter.setBrush(QColor(colours().line))
     painter.drawRects(
         [
-            QRectF(box.left() + index * width, box.bottom() - height, width, height)
+            QRectF(box.left() + index * width, box.bottom() - height, width + 0.5, height)
             for index, height in enumerate(heights.tolist())
         ]
     )

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from salgui.gui.widgets.controls import button, described, label, row
 from salgui.gui.worker import Worker
 
-_NOTICEABLE_MS = 100
+NOTICEABLE_MS = 100
 
 
 class JobBar(QWidget):
@@ -22,7 +22,7 @@ class JobBar(QWidget):
         if cancellable:
             layout.addWidget(button("Cancel", "Stop this job", self._cancel))
         self.setLayout(layout)
-        self._delay = QTimer(self, singleShot=True, interval=_NOTICEABLE_MS)
+        self._delay = QTimer(self, singleShot=True, interval=NOTICEABLE_MS)
         self._delay.timeout.connect(self.show)
         self.hide()
         for worker in workers:

@@ -39,7 +39,7 @@ class Presentation(QObject):
         player.stepped.connect(self._show_panels)
 
     def _toggle(self, presenting: bool) -> None:
-        window, middle = self._window, self._window.centralWidget()
+        window, middle = self._window, self._window.middle
         for shortcut in self._keys:
             shortcut.setEnabled(presenting)
         if not presenting:

@@ -16,7 +16,7 @@ from salgui.gui.window import Window
 from salgui.maps import Key, Plane
 
 WINDOW_COLOURS = {"centre": "#ffe14d", "surround": "#5ee0ff"}
-_OUTLINE_CELLS = 160
+_OUTLINE_CELLS = 320
 
 
 class _Marks(NamedTuple):
@@ -32,7 +32,7 @@ def _filter_image(kernel: Plane) -> QImage:
     """White where it excites and black where it inhibits, as receptive fields are drawn."""
     values = kernel.values / (np.abs(kernel.values).max() or 1)
     rgba = np.dstack([255 * (values > 0)] * 3 + [255 * np.sqrt(np.abs(values))]).astype(np.uint8)
-    return QImage(rgba.data, *values.shape[::-1], QImage.Format.Format_RGBA8888).copy()
+    return QImage(rgba.data, rgba.shape[1], rgba.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 
 def _outlines(window: Plane) -> list[QPolygonF]:
@@ -43,7 +43,7 @@ def _outlines(window: Plane) -> list[QPolygonF]:
     inside = cv2.resize(inside, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
     left, top, width, height = window.extent
     contours, _ = cv2.findContours(inside, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    simple = (cv2.approxPolyDP(contour, 0.7 * zoom, True)[:, 0] + 0.5 for contour in contours)
+    simple = (cv2.approxPolyDP(contour, 0.3 * zoom, True)[:, 0] + 0.5 for contour in contours)
     return [
         polyline(
             left + xy[:, 0] * width / inside.shape[1], top + xy[:, 1] * height / inside.shape[0]

@@ -27,7 +27,7 @@ _MOST_GROUPS = 5
 _INVITATION = (
     "Click a point of the image, or press Ctrl+P for the peak, to trace it through the layers."
 )
-_LEGEND = "On the image, to scale: the filter in black and white, the centre in yellow, the surround in blue."
+_LEGEND = "Drawn to scale: the filter (black and white), centre (yellow) and surround (blue)."
 
 
 def _rows(found: Probe, like: Key) -> list[Row]:

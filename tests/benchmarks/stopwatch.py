@@ -1,0 +1,80 @@
+"""Timing the real window: from an input event to the frame painted, and its longest stall."""
+
+import os
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+
+from salgui.gui.app import open_window
+from salgui.gui.state import Scene
+from salgui.picture import Picture
+from tests.benchmarks.harness import photographs
+from tests.gui.driving import pause, settle
+
+
+def window_environment():
+    """Keeps the user's own preferences out of it; without a screen, paints to memory."""
+    os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@contextmanager
+def timed_window(width=681, height=511):
+    window_environment()
+    window = open_window()
+    window.resize(1366, 768)
+    window.state.load(lambda: Scene(Picture(photographs(1, width, height)[0])))
+    settle(window)
+    pause(600)
+    try:
+        yield window
+    finally:
+        window.close()
+
+
+class _Painted(QObject):
+    def __init__(self, window, widget, loop):
+        super().__init__()
+        self._state, self._loop = window.state, loop
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and self._state.settled:
+            # The timer fires once the whole frame has been painted and flushed.
+            QTimer.singleShot(0, self._loop.quit)
+        return False
+
+
+def seconds_to_frame(window, act, widget=None):
+    """From ``act()`` until the frame that shows its result is on the screen."""
+    loop = QEventLoop()
+    watcher = _Painted(window, widget or window.image_views[1], loop)
+    give_up = QTimer(singleShot=True, interval=60_000, timeout=lambda: loop.exit(1))
+    give_up.start()
+    start = time.perf_counter()
+    act()
+    assert loop.exec() == 0, "no frame came"
+    seconds = time.perf_counter() - start
+    watcher.deleteLater()
+    return seconds
+
+
+@contextmanager
+def stalls():
+    """Yields a list that collects the gaps between turns of the event loop."""
+    gaps, last = [], time.perf_counter()
+
+    def tick():
+        nonlocal last
+        now = time.perf_counter()
+        gaps.append(now - last)
+        last = now
+
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
+    timer.start()
+    yield gaps
+    timer.stop()
