@@ -41,6 +41,9 @@ def pick(dropdown, text):
     view.setCurrentIndex(dropdown.model().index(index, 0))
     QTest.keyClick(view, Qt.Key.Key_Return)
     dropdown.hidePopup()
+    # With no window manager, nothing hands the keyboard back.
+    dropdown.window().activateWindow()
+    pause(0)
 
 
 def along(slider, share):

@@ -27,7 +27,7 @@ def drop(window, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     rest = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(window, QDragEnterEvent(window.rect().center(), *rest))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(window.rect().center()), *rest))
     QApplication.sendEvent(window, QDropEvent(QPointF(window.rect().center()), *rest))
     settle(window)
 

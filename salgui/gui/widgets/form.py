@@ -129,6 +129,8 @@ class SettingsForm(QWidget):
         entry.editingFinished.connect(
             lambda: self._edit(name, entry.text()) if entry.isModified() else None
         )
+        # Or the entry would keep Ctrl+Z for its own text.
+        entry.returnPressed.connect(slider.setFocus)
         reset = flat_button(
             "↺", f"Reset {declared.label}", lambda: self._edit(name, self._reset_to[name]), "small"
         )
