@@ -9,6 +9,7 @@ from salgui.files.images import IMAGE_SUFFIXES, natural_order
 
 MAX_FILES = 200_000
 MAX_DEPTH = 4
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".asc", ".xlsx", ".xlsm", ".xls", ".ods")
 _USUAL_HOMES = ("original image set", "images", "stimuli", "allstimuli")
 
 

@@ -11,14 +11,12 @@ from numpy.typing import NDArray
 
 from salgui.errors import SalguiError
 from salgui.evaluation.datasets.collecting import NO_IMAGE
-from salgui.evaluation.datasets.folders import files_below, images_among
+from salgui.evaluation.datasets.folders import TABLE_SUFFIXES, files_below, images_among
 from salgui.evaluation.datasets.model import Fixations
 from salgui.evaluation.datasets.options import ImportOptions
 from salgui.evaluation.datasets.tables.columns import NotRecognised, unnamed
 from salgui.evaluation.datasets.tables.matching import ImageIndex
 from salgui.evaluation.datasets.tables.rows import PLACEMENT, Table, read_tables
-
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".asc", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
