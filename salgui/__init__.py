@@ -35,6 +35,8 @@ _HOMES = {
     "learn_vocabulary": "salgui.evaluation.vocabulary",
     "c2_vectors": "salgui.evaluation.vocabulary",
     "compare_scanpaths": "salgui.evaluation.scanpaths",
+    "run_video": "salgui.files.video_results",
+    "save_video": "salgui.files.video_results",
     "ReadOut": "salgui.stage",
     "Picture": "salgui.picture",
     "Key": "salgui.maps",

@@ -53,7 +53,7 @@ def seconds_to_frame(window, act, widget=None):
     """From ``act()`` until the frame that shows its result is on the screen."""
     loop = QEventLoop()
     watcher = _Painted(window, widget or window.image_views[1], loop)
-    give_up = QTimer(singleShot=True, interval=60_000, timeout=lambda: loop.exit(1))
+    give_up = QTimer(singleShot=True, interval=20_000, timeout=lambda: loop.exit(1))
     give_up.start()
     start = time.perf_counter()
     act()

@@ -49,7 +49,7 @@ class Slider(QSlider):
         if self._log:
             number = float(f"{low * (high / low) ** share:.3g}")
         else:
-            number = round(low + share * (high - low), 2 - math.floor(math.log10(high - low or 1)))
+            number = round(low + share * (high - low), 3 - math.ceil(math.log10(high - low or 1)))
         number = min(max(round(number) if self._whole else number, low), high)
         if number != self._number:
             self._number = number
