@@ -26,7 +26,11 @@ def dog2(sigma: float) -> Array:
 def doog2(sigma: float, angle: float) -> Array:
     """A bar between two flanks, lying ``angle`` degrees anticlockwise from horizontal."""
     along, across = turned(*_grid((_CUT * 3 + 0.25) * sigma), angle)
-    above, middle, below = (_gaussian(along / 3, across - y, sigma) for y in (sigma, 0, -sigma))
+    # Cut square, an upright or level kernel is a row times a column, which is quicker to apply.
+    square = angle % 90 == 0
+    above, middle, below = (
+        _gaussian(along / 3, across - y, sigma, square) for y in (sigma, 0, -sigma)
+    )
     return _balanced(2 * middle - above - below)
 
 
@@ -42,10 +46,10 @@ def _grid(reach: float) -> tuple[Array, Array]:
     return x, y
 
 
-def _gaussian(x: Array, y: Array, sigma: float) -> Array:
+def _gaussian(x: Array, y: Array, sigma: float, square: bool = False) -> Array:
     # Dividing by the samples' sum, not by the area, keeps the lobes of a small kernel balanced.
     bell: Array = np.exp(-(x**2 + y**2) / sigma**2)
-    bell[np.hypot(x, y) > _CUT * sigma] = 0
+    bell[(np.maximum(abs(x), abs(y)) if square else np.hypot(x, y)) > _CUT * sigma] = 0
     bell /= bell.sum()
     return bell
 

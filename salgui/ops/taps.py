@@ -18,6 +18,13 @@ def correlate(values: Array, kernel: Array, dilation: int = 1, out: Array | None
     return out
 
 
+def factors(kernel: Array) -> list[Array]:
+    """A row and a column that do a kernel's work in turn, if there are any; or else the kernel."""
+    y, x = np.unravel_index(np.abs(kernel).argmax(), kernel.shape)
+    row, column = kernel[y : y + 1], kernel[:, x : x + 1] / kernel[y, x]
+    return [row, column] if np.abs(column * row - kernel).max() < 1e-7 else [kernel]
+
+
 @compiled
 def _add_taps(padded: Array, kernel: Array, dilation: int, out: Array) -> None:
     offsets, weights = np.zeros(kernel.size + 8, np.uint64), np.zeros(kernel.size + 8, np.float32)
@@ -28,15 +35,19 @@ def _add_taps(padded: Array, kernel: Array, dilation: int, out: Array) -> None:
                 offsets[taps] = dilation * (row * padded.shape[1] + column)
                 weights[taps] = kernel[row, column]
                 taps += 1
-    source = padded.ravel()
-    for y in range(out.shape[0]):
-        total, start = out[y], np.uint64(y * padded.shape[1])
+    source, pitch, width = padded.ravel(), padded.shape[1], out.shape[1]
+    # Several rows, with the borders between them, make one run that repays setting up a pass.
+    rows = 1 + 2048 // pitch
+    total = np.empty(rows * pitch, np.float32)
+    for top in range(0, len(out), rows):
+        bottom = min(top + rows, len(out))
+        start, length = np.uint64(top * pitch), np.uint64((bottom - top - 1) * pitch + width)
         total[:] = 0
         # Eight taps a pass, so that the total is seldom loaded and stored.
         for tap in range(0, taps, 8):
             a, b, c, d, e, f, g, h = weights[tap : tap + 8]
             i, j, k, m, n, p, q, r = offsets[tap : tap + 8]
-            for x in range(np.uint64(total.size)):
+            for x in range(length):
                 at = start + x
                 total[x] += (
                     (a * source[at + i] + b * source[at + j])
@@ -44,3 +55,7 @@ def _add_taps(padded: Array, kernel: Array, dilation: int, out: Array) -> None:
                     + (e * source[at + n] + f * source[at + p])
                     + (g * source[at + q] + h * source[at + r])
                 )
+        for y in range(top, bottom):
+            row, first = out[y], np.uint64((y - top) * pitch)
+            for x in range(np.uint64(width)):
+                row[x] = total[first + x]

@@ -5,12 +5,13 @@ Along an axis, P filters with L, zeroes the odd samples, and filters with 2 L.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from salgui.maps import Array, Shape
+from salgui.maps import Array, Plane, Shape
 from salgui.ops.buffers import empties, empty, frozen
 from salgui.ops.compiled import compiled
 from salgui.ops.mirror import mirrored
@@ -20,8 +21,21 @@ ORIENTATIONS = ("horizontal", "vertical", "diagonal")
 """The axis along which a plane's values change: ``horizontal`` responds to upright edges."""
 LOW_PASS = np.array([1, 4, 6, 4, 1], np.float32) / 16
 
-# The cells that a plane keeps past the image: 32 for SIM's windows, the rest for the inverse.
-_MARGIN = 35
+# Cells past the image: those that the inverse reads, and with them those under SIM's windows.
+_INVERSE_MARGIN = 2
+_MARGIN = _INVERSE_MARGIN + 32
+
+
+@dataclass(frozen=True, eq=False)
+class Cutout(Plane):
+    """The top left of a larger plane, which a window may go on reading past the edge."""
+
+    whole: Array = field(kw_only=True)
+
+    @classmethod
+    def of(cls, whole: Array, level: int, shape: Shape) -> "Cutout":
+        rows, columns = _level_shape(shape, level, _INVERSE_MARGIN)
+        return cls(whole[:rows, :columns], (2.0**level, 2.0**level), whole=frozen(whole))
 
 
 def scales_that_fit(shape: Shape, wanted: int) -> int:
@@ -55,7 +69,7 @@ def approximations(image: Array, scales: int) -> list[Array]:
 
 def plane_shape(approximation: Array, level: int, shape: Shape) -> Shape:
     """The part of a level, from 0, that is worth detail planes."""
-    rows, columns = (((side - 1) >> level) + 1 + _MARGIN for side in shape)
+    rows, columns = _level_shape(shape, level, _MARGIN)
     return min(rows, approximation.shape[0]), min(columns, approximation.shape[1])
 
 
@@ -63,12 +77,16 @@ def recompose(levels: Sequence[Sequence[Array]], residual: Array, shape: Shape) 
     """The image from each scale's planes, finest first, however many each scale has."""
     image = residual.copy()
     for level, planes in reversed(list(enumerate(levels))):
-        rows, columns = (((side - 1) >> level) + (3 if level else 1) for side in shape)
+        rows, columns = _level_shape(shape, level, _INVERSE_MARGIN if level else 0)
         finer = empty((min(rows, 2 * image.shape[0]), min(columns, 2 * image.shape[1])))
         _enlarge(frozen(image), finer)
         add_planes(finer, planes)
         image = finer
     return image
+
+
+def _level_shape(shape: Shape, level: int, margin: int) -> Shape:
+    return ((shape[0] - 1) >> level) + 1 + margin, ((shape[1] - 1) >> level) + 1 + margin
 
 
 @lru_cache(16)

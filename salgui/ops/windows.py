@@ -1,7 +1,7 @@
 """Centre-surround contrast (thesis eq. 2.2): mean energy in a centre over that around it.
 
-A window's sum is a difference of running totals. They are float64, since in float32 a strong
-edge would leave a trail of rounding across the flat regions after it.
+A window's sum is a difference of running totals. A float32 total that has passed a strong edge
+cannot hold the faint energy after it, so totals are float64, or start afresh every few rows.
 """
 
 import math
@@ -24,6 +24,7 @@ Direction = tuple[int, int]
 _FLOOR = 1e-6
 # A surround this many blocks across is as good as one measured cell by cell.
 _BLOCKS_ACROSS = 16
+_STRIP_ROWS = 16
 
 
 class Lines(NamedTuple):
@@ -45,10 +46,12 @@ class Lines(NamedTuple):
         return centre, surround
 
     def contrast(self, values: Array, out: Array) -> None:
-        reach = self.centre // 2 + self.flank
-        rows = bordered(values.shape[0], reach * max(down for down, _ in self.directions))
-        columns = bordered(values.shape[1], reach)
-        _line_contrast(values, rows, columns, np.array(self.directions), self.centre // 2, out)
+        """``values`` may go on past ``out``, to the right and downwards."""
+        half, reach = self.centre // 2, self.centre // 2 + self.flank
+        down = reach * max(down for down, _ in self.directions)
+        rows = bordered(values.shape[0], down)[: out.shape[0] + 2 * down]
+        columns = bordered(values.shape[1], reach)[: out.shape[1] + 2 * reach]
+        _line_contrast(values, rows, columns, np.array(self.directions), half, out)
 
 
 class Ellipses(NamedTuple):
@@ -71,6 +74,7 @@ class Ellipses(NamedTuple):
 
     def contrast(self, values: Array, out: Array) -> None:
         block, centre, surround = _ellipse_runs(self)
+        values = frozen(values[: out.shape[0], : out.shape[1]])
         blocks = block_rms(values, block)
         around = np.empty(blocks.shape, np.float32)
         _mean_energy(blocks, surround, np.ones_like(around[:1]), 1, around)
@@ -108,8 +112,9 @@ def _mean_energy(values: Array, runs: Array, divisor: Array, block: int, out: Ar
 def _line_contrast(
     values: Array, rows: Array, columns: Array, directions: Array, half: int, out: Array
 ) -> None:
-    width = values.shape[1]
-    reach, reach_down = (columns.size - width) // 2, (rows.size - len(values)) // 2
+    width = out.shape[1]
+    reach, reach_down = (columns.size - width) // 2, (rows.size - len(out)) // 2
+    unmirrored = min(values.shape[1], width + reach)
     lines = len(directions)
     # For each line, the last rows of running totals, with a column of zeros on either side.
     depth, pitch = 2 * reach_down + 2, columns.size + 2
@@ -124,21 +129,28 @@ def _line_contrast(
 
     for y in range(rows.size):
         row = values[rows[y]]
-        for x in range(np.uint64(width)):
+        for x in range(np.uint64(unmirrored)):
             energy[np.uint64(reach) + x] = row[x] * row[x]
-        for side in range(reach):
-            energy[side] = energy[reach + columns[side]]
-            energy[-1 - side] = energy[reach + columns[-1 - side]]
+        for x in range(np.uint64(reach)):
+            energy[x] = energy[np.uint64(reach) + columns[x]]
+        for x in range(np.uint64(reach + unmirrored), np.uint64(columns.size)):
+            energy[x] = energy[np.uint64(reach) + columns[x]]
         for line in range(lines):
             here, before = start(line, y, 0, 0), start(line, y, 0, -1)
             if directions[line, 0]:
                 for x in range(np.uint64(energy.size)):
                     totals[here + x] = totals[before + x] + energy[x]
             else:
-                total = 0.0
-                for x in range(np.uint64(energy.size)):
-                    total += energy[x]
-                    totals[here + x] = total
+                # Two halves at once, as each addition must wait for the one before it.
+                split, left, right = np.uint64(energy.size // 2), 0.0, 0.0
+                for x in range(split):
+                    left += energy[x]
+                    right += energy[split + x]
+                    totals[here + x], totals[here + split + x] = left, right
+                if energy.size % 2:
+                    totals[here + split + split] = right + energy[-1]
+                for x in range(split, np.uint64(energy.size)):
+                    totals[here + x] += left
         if y < 2 * reach_down:
             continue
         middle = y - reach_down
@@ -167,47 +179,49 @@ def _run_means(
     """The mean square over a mask's runs, over a divisor that has one row per ``block`` rows."""
     width = np.uint64(values.shape[1])
     reach = (columns.size - values.shape[1]) // 2
-    depth, pitch = 2 * reach + 1, columns.size
-    totals, window = np.zeros((depth + 1) * pitch), np.empty(values.shape[1])
+    pitch, strip = columns.size, max(_STRIP_ROWS, reach)
+    totals = np.empty((strip + 2 * reach) * pitch, np.float32)
+    window = np.empty(values.shape[1], np.float32)
+    # Runs are added four at a time, so the list ends with empty ones.
+    ends = np.zeros(2 * len(runs) + 6, np.uint64)
     cells = 0
     for run in range(len(runs)):
+        for end in range(2):
+            ends[2 * run + end] = (reach + runs[run, 1 + end]) * pitch + reach + runs[run, 0]
         cells += runs[run, 2] - runs[run, 1]
 
-    def start(y: int, x: int) -> np.uint64:
-        return np.uint64((y + depth) % depth * pitch + x)
-
-    def ends(run: int, y: int) -> tuple[np.uint64, np.uint64]:
-        column, first, last = runs[run] if run < len(runs) else runs[0]
-        last = last if run < len(runs) else first
-        return start(y + first, reach + column), start(y + last, reach + column)
-
-    for y in range(rows.size):
-        row, here, before = values[rows[y]], start(y, reach), start(y - 1, reach)
-        for x in range(width):
-            totals[here + x] = totals[before + x] + row[x] * row[x]
-        left = (y % depth) * pitch
-        for side in range(reach):
-            totals[left + side] = totals[left + reach + columns[side]]
-            totals[left + pitch - 1 - side] = totals[left + reach + columns[-1 - side]]
-        if y < 2 * reach:
-            continue
-        window[:] = 0
-        for run in range(0, len(runs), 3):
-            a, b = ends(run, y - reach)
-            c, d = ends(run + 1, y - reach)
-            e, f = ends(run + 2, y - reach)
+    for y in range(len(out)):
+        top = y - y % strip
+        for line in range(y + 2 * reach if y > top else y, y + 2 * reach + 1):
+            row, left = values[rows[line]], (line - top) * pitch
+            here, before = np.uint64(left + reach), np.uint64(max(left - pitch, 0) + reach)
+            if line == top:
+                totals[:pitch] = 0
+                continue
             for x in range(width):
+                totals[here + x] = totals[before + x] + row[x] * row[x]
+            for side in range(reach):
+                totals[left + side] = totals[left + reach + columns[side]]
+                totals[left + pitch - 1 - side] = totals[left + reach + columns[-1 - side]]
+        window[:] = 0
+        start = np.uint64((y - top) * pitch)
+        for end in range(0, 2 * len(runs), 8):
+            a, b, c, d, e, f, g, h = ends[end : end + 8]
+            # No difference is negative: abs keeps the compiler from regrouping them.
+            for x in range(width):
+                at = start + x
                 window[x] += (
-                    (totals[b + x] - totals[a + x])
-                    + (totals[d + x] - totals[c + x])
-                    + (totals[f + x] - totals[e + x])
+                    abs(totals[at + b] - totals[at + a])
+                    + abs(totals[at + d] - totals[at + c])
+                    + abs(totals[at + f] - totals[at + e])
+                    + abs(totals[at + h] - totals[at + g])
                 )
-        place = min(max((y - 2 * reach + 0.5) / block - 0.5, 0.0), len(divisor) - 1.0)
+        place = min(max((y + 0.5) / block - 0.5, 0.0), len(divisor) - 1.0)
         upper, lower = divisor[int(place)], divisor[min(int(place) + 1, len(divisor) - 1)]
         below, above = np.float32(cells * (place % 1)), np.float32(cells * (1 - place % 1))
-        mean = out[y - 2 * reach]
+        mean = out[y]
         for x in range(width):
-            mean[x] = abs(np.float32(window[x])) / (above * upper[x] + below * lower[x])
+            mean[x] = window[x] / (above * upper[x] + below * lower[x])
 
 
 @compiled

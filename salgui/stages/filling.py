@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from salgui.maps import Array, Key, Maps, Shape
+from salgui.maps import Array, Key, Maps, Plane, Shape
 from salgui.ops.buffers import empties, frozen
 from salgui.stage import Context, Pointwise
 from salgui.traits import SIGNED
@@ -30,11 +30,11 @@ def filled(
 
 
 def refilled(
-    context: Context, maps: Maps, fill: Callable[[Key, Array, Array], object], signed: bool = False
+    context: Context, maps: Maps, fill: Callable[[Key, Plane, Array], object], signed: bool = False
 ) -> Maps:
-    """The next layer on the same grids, each plane written by ``fill(key, values, out)``."""
+    """The next layer on the same grids, each plane written by ``fill(key, plane, out)``."""
     shapes = {key: plane.values.shape for key, plane in maps.items()}
-    arrays = filled(context, shapes, lambda key, out: fill(key, frozen(maps[key].values), out))
+    arrays = filled(context, shapes, lambda key, out: fill(key, maps[key], out))
     return maps.with_planes(
         {key: maps[key].with_values(arrays[key]) for key in maps}, signed=signed
     )
@@ -58,4 +58,7 @@ class InPlace(Pointwise):
         return out
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        return refilled(context, maps, self.fill, SIGNED in self.provides)
+        def fill(key: Key, plane: Plane, out: Array) -> None:
+            self.fill(key, frozen(plane.values), out)
+
+        return refilled(context, maps, fill, SIGNED in self.provides)

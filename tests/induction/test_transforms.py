@@ -21,7 +21,9 @@ def noise(*shape):
 
 @pytest.fixture(scope="module")
 def l1(run):
-    return lambda image, *settings: run(image, "sim", "colour=grey", "working_size=0", *settings).layers["l1"]
+    return lambda image, *settings: run(
+        image, "sim", "colour=grey", "working_size=0", *settings
+    ).layers["l1"]
 
 
 def low_pass(a, axis):
@@ -48,7 +50,7 @@ def test_wavelet_is_that_of_the_whole_mirrored_square(l1, shape):
         vertical = low_pass(a, 1) - projected(low_pass(a, 1), 0)
         diagonal = a - projected(projected(a, 1), 0) - horizontal - vertical
         for name, expected in zip(ORIENTATIONS, (horizontal, vertical, diagonal), strict=True):
-            ours = maps[Key("intensity", scale, name)].values
+            ours = maps[Key("intensity", scale, name)].whole
             np.testing.assert_allclose(ours, expected[: len(ours), : ours.shape[1]], atol=1e-6)
         a = low_pass(low_pass(a, 0), 1)[::2, ::2]
 

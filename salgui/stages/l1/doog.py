@@ -1,8 +1,10 @@
 """ASIM's filters: a blob detector and bar detectors on a Gaussian pyramid."""
 
+from functools import lru_cache, reduce
+
 from salgui.maps import Array, Key, Maps, Plane, degrees
 from salgui.ops.doog import dog1, doog2
-from salgui.ops.taps import correlate
+from salgui.ops.taps import correlate, factors
 from salgui.ops.wavelet import gaussian_pyramid, scales_that_fit
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
@@ -34,12 +36,8 @@ class Doog(Stage):
     size: float = parameter(0.9, 0.5, 4, unit="px", help="σ of the filters at the finest scale.")
     orientations: int = parameter(4, 1, 8, help="The number of bar filters, evenly turned.")
 
-    def kernels(self) -> dict[str, Array]:
-        angles = (180 * turn / self.orientations for turn in range(self.orientations))
-        return {"isotropic": dog1(self.size)} | {degrees(a): doog2(self.size, a) for a in angles}
-
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        scales, kernels = scales_that_fit(maps.shape, self.scales), self.kernels()
+        scales, passes = scales_that_fit(maps.shape, self.scales), _passes(self)
         pyramids = context.each(
             lambda plane: gaussian_pyramid(plane.sampled(maps.shape), scales), maps.values()
         )
@@ -47,16 +45,26 @@ class Doog(Stage):
             Key(key.channel, scale, name): level
             for key, pyramid in zip(maps, pyramids, strict=True)
             for scale, level in enumerate(pyramid, 1)
-            for name in kernels
+            for name in passes
         }
 
-        responses = filled(
-            context,
-            {key: level.shape for key, level in levels.items()},
-            lambda key, out: correlate(levels[key], kernels[key.orientation], out=out),
-        )
+        def fill(key: Key, out: Array) -> None:
+            *first, last = passes[key.orientation]
+            correlate(reduce(correlate, first, levels[key]), last, out=out)
+
+        responses = filled(context, {key: level.shape for key, level in levels.items()}, fill)
         planes = {key: Plane(responses[key], (2.0 ** (key.scale - 1),) * 2) for key in levels}
         return Maps(planes, maps.shape, signed=True)
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
-        return {"filter": Plane.centred(self.kernels()[key.orientation], plane.step[0])}
+        return {"filter": Plane.centred(_kernels(self)[key.orientation], plane.step[0])}
+
+
+def _kernels(doog: Doog) -> dict[str, Array]:
+    angles = (180 * turn / doog.orientations for turn in range(doog.orientations))
+    return {"isotropic": dog1(doog.size)} | {degrees(a): doog2(doog.size, a) for a in angles}
+
+
+@lru_cache(8)
+def _passes(doog: Doog) -> dict[str, list[Array]]:
+    return {name: factors(kernel) for name, kernel in _kernels(doog).items()}

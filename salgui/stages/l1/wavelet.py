@@ -7,6 +7,7 @@ from salgui.maps import Array, Key, Maps, Plane, Shape
 from salgui.ops.filter_banks import Bank, Undecimated, impulse_response
 from salgui.ops.wavelet import (
     ORIENTATIONS,
+    Cutout,
     approximations,
     details,
     plane_shape,
@@ -83,7 +84,7 @@ class Wavelet(WaveletStage):
             details(chain[level], chain[level + 1], out)
 
         planes = {
-            Key(channel, level + 1, orientation): Plane(values, (2.0**level,) * 2)
+            Key(channel, level + 1, orientation): Cutout.of(values, level, maps.shape)
             for (channel, level), stack in filled(context, shapes, fill).items()
             for orientation, values in zip(ORIENTATIONS, stack, strict=True)
         }

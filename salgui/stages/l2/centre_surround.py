@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.buffers import frozen
+from salgui.ops.wavelet import Cutout
 from salgui.ops.windows import Direction, Ellipses, Lines, block_rms
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
@@ -33,8 +35,9 @@ class CentreSurround(Stage):
         raise NotImplementedError
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        def fill(key: Key, values: Array, out: Array) -> None:
-            dilation = maps[key].dilation
+        def fill(key: Key, plane: Plane, out: Array) -> None:
+            values = plane.whole if isinstance(plane, Cutout) else frozen(plane.values)
+            dilation = plane.dilation
             if dilation == 1:
                 self.windows(key).contrast(values, out)
                 return

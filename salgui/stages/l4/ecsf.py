@@ -2,14 +2,12 @@
 
 import math
 import zlib
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from salgui.maps import Array, Key
-from salgui.ops.buffers import frozen
-from salgui.ops.curves import steps, straight_line
+from salgui.ops.curves import stairs, steps, straight_line
 from salgui.parameters import parameter
 from salgui.stages.filling import InPlace
 from salgui.traits import POSITIVE, UNIT
@@ -67,7 +65,8 @@ class Weighting(InPlace):
     equation = (
         r"\alpha = z\,g(s) + k(s)"
         "\n"
-        r"g = b\,e^{-(s - s_g)^2 / 2\sigma_{1,2}^2} \quad k = e^{-\min(s - s_k, 0)^2 / 2\sigma_3^2}"
+        r"g = b\,e^{-(s - s_g)^2 / 2\sigma_{1,2}^2} \quad "
+        r"k = e^{-\min(s - s_k, 0)^2 / 2\sigma_3^2}"
     )
     needs = (POSITIVE,)
     provides = (POSITIVE,)
@@ -122,9 +121,8 @@ class Quantised(Ecsf):
     bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
 
     def fill(self, key: Key, values: Array, out: Array) -> None:
-        weights = np.empty((1, self.bins), np.float32)
-        super().fill(key, _bin_middles(self.bins), weights)
-        steps(values, weights[0], out)
+        sensitivity = self.sensitivity(key.channel)
+        stairs(values, self.bins, sensitivity.g(key.scale), sensitivity.k(key.scale), out)
 
 
 class Random(Weighting):
@@ -167,8 +165,3 @@ class InductionEcsf(Weighting):
         else:
             sensitivity = Sensitivity(2, self.peak + 1, 2, 1.25, self.peak + 2, 2)
         sensitivity.ecsf(values, key.scale, out)
-
-
-@cache
-def _bin_middles(bins: int) -> Array:
-    return frozen((np.arange(bins)[None] + 0.5) / bins)

@@ -31,7 +31,7 @@ class Perceived(ReadOut):
         weighted = refilled(
             context,
             maps,
-            lambda key, weight, out: np.multiply(weight, coefficients[key].values, out=out),
+            lambda key, weight, out: np.multiply(weight.values, coefficients[key].values, out=out),
         )
 
         def rebuilt(channel: str) -> Array:
