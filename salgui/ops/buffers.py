@@ -15,7 +15,7 @@ from salgui.maps import Array
 
 MAX_SPARE_BYTES = 160 * 2**20
 # The allocator keeps smaller blocks by itself.
-_WORTH_KEEPING = 2**16
+_WORTH_KEEPING = 2**17
 _CACHE_LINE = 16
 
 # Blocks come back on any thread, even inside the functions below, so there is no lock:
@@ -25,7 +25,7 @@ _spare: dict[int, Array] = {}
 
 def empty(shape: tuple[int, ...]) -> Array:
     """An unset float32 array."""
-    return empties([shape])[0]
+    return _block(math.prod(shape)).reshape(shape)
 
 
 def zeros(shape: tuple[int, ...]) -> Array:

@@ -75,11 +75,11 @@ def plane_shape(approximation: Array, level: int, shape: Shape) -> Shape:
 
 def recompose(levels: Sequence[Sequence[Array]], residual: Array, shape: Shape) -> Array:
     """The image from each scale's planes, finest first, however many each scale has."""
+    shapes = [_level_shape(shape, n, _INVERSE_MARGIN if n else 0) for n in range(len(levels))]
     image = residual.copy()
-    for level, planes in reversed(list(enumerate(levels))):
-        rows, columns = _level_shape(shape, level, _INVERSE_MARGIN if level else 0)
+    for planes, (rows, columns) in zip(levels[::-1], shapes[::-1], strict=True):
         finer = empty((min(rows, 2 * image.shape[0]), min(columns, 2 * image.shape[1])))
-        _enlarge(frozen(image), finer)
+        _enlarge(image, finer)
         add_planes(finer, planes)
         image = finer
     return image

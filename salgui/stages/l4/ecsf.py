@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +54,12 @@ _DECLARED = {
 }
 
 
+_FIELDS = {
+    prefix: attrgetter(*(prefix + name for name in Sensitivity._fields))
+    for prefix in ("", "colour_")
+}
+
+
 def _field(name: str, default: float, *, colour: bool = False) -> Any:
     symbol, low, high, unit, meaning = _DECLARED[name]
     label = f"{'colour ' if colour else ''}{name.replace('_', ' ').removesuffix(' scale')} {symbol}"
@@ -99,7 +106,7 @@ class Ecsf(Weighting):
 
     def sensitivity(self, channel: str) -> Sensitivity:
         prefix = "" if channel == "intensity" else "colour_"
-        return Sensitivity(*(getattr(self, prefix + name) for name in Sensitivity._fields))
+        return Sensitivity(*_FIELDS[prefix](self))
 
     def fill(self, key: Key, values: Array, out: Array) -> None:
         self.sensitivity(key.channel).ecsf(values, key.scale, out)

@@ -1,6 +1,6 @@
 """The read-out of the induction models: the image as it is seen."""
 
-import numpy as np
+import cv2
 
 from salgui.maps import RESULT, Array, Key, Maps, Plane
 from salgui.ops.buffers import empty
@@ -31,7 +31,7 @@ class Perceived(ReadOut):
         weighted = refilled(
             context,
             maps,
-            lambda key, weight, out: np.multiply(weight.values, coefficients[key].values, out=out),
+            lambda key, weight, out: cv2.multiply(weight.values, coefficients[key].values, out),
         )
 
         def rebuilt(channel: str) -> Array:
