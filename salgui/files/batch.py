@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,13 +30,13 @@ def listed(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
-def output_paths(sources: Sequence[Path], folder: Path, suffix: str, tag: str) -> list[Path]:
-    """A file in the folder for each source, which is neither an input nor another's output.
+def output_paths(suffixes: Mapping[Path, str], folder: Path, tag: str) -> list[Path]:
+    """For each source, a file with its suffix that is neither an input nor another's output.
 
     It has the source's name. Sources that share a name get their type or their folder's name
     as well. An output that lies beside its source gets ``tag``, to spare the files there.
     """
-    here = folder.resolve()
+    sources, here = list(suffixes), folder.resolve()
     parents = [source.parent.resolve() for source in sources]
     stems = Counter(source.stem.casefold() for source in sources)
     siblings = Counter(zip(parents, (source.stem.casefold() for source in sources), strict=True))
@@ -52,10 +52,10 @@ def output_paths(sources: Sequence[Path], folder: Path, suffix: str, tag: str) -
             tag if parent == here else "",
         )
         stem = "_".join(part for part in parts if part)
-        name, number = stem + suffix, 1
+        name, number = stem + suffixes[source], 1
         while name.casefold() in taken:
             number += 1
-            name = f"{stem}_{number}{suffix}"
+            name = f"{stem}_{number}{suffixes[source]}"
         taken.add(name.casefold())
         outputs.append(folder / name)
     return outputs
@@ -80,8 +80,7 @@ def run_each(
         try:
             use(source, engine.run(read_picture(source), pipeline, cancel))
         except SalguiError as error:
-            named = str(error).startswith(f"{source}: ")
-            problem = error if named else SalguiError(f"{source}: {error}")
+            problem = about(source, error)
         except BaseException:
             cancel.set()
             raise
@@ -89,6 +88,11 @@ def run_each(
             ended(problem)
 
     Spread(workers, cancel)(one, sources)
+
+
+def about(source: Path, error: SalguiError) -> SalguiError:
+    """The error, beginning with the name of the input that it befell."""
+    return error if str(error).startswith(f"{source}: ") else SalguiError(f"{source}: {error}")
 
 
 def _most_pixels(sources: Sequence[Path]) -> int:

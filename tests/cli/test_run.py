@@ -12,6 +12,7 @@ from scipy.io import loadmat
 
 import salgui
 from salgui.files.samples import sample
+from salgui.files.video import write_video
 from tests.commands import salgui_command
 
 PROGRAM = [sys.executable, "-m", "salgui"]
@@ -135,6 +136,17 @@ def test_layers_and_figures(tmp_path):
         assert salgui_command("run", image, *one_map, "-o", tmp_path / name).status == 0
     assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
     assert salgui.load_preset(tmp_path / "f.png") == salgui.load_preset("sim")
+
+
+def test_videos_go_with_images(tmp_path):
+    frames = [np.asarray(Image.open(photo(tmp_path / "x.png", shift))) for shift in range(3)]
+    write_video(tmp_path / "x.mp4", frames, 10)
+    (tmp_path / "bad.mp4").write_text("hello")
+    inputs = [tmp_path / name for name in ("bad.mp4", "x.mp4", "x.png")]
+    ran = salgui_command("run", *inputs, "-o", tmp_path / "out")
+    assert (ran.status, names(tmp_path / "out")) == (1, ["x_mp4.mp4", "x_png.png"])
+    assert salgui_command("run", tmp_path / "x.mp4", "-o", tmp_path / "x.npy").status == 0
+    assert np.load(tmp_path / "x.npy").shape == (3, 96, 128)
 
 
 @posix

@@ -12,11 +12,12 @@ import salgui
 from salgui.engine.plugins import unload_plugin
 from salgui.files.figures import new_figure
 from salgui.files.samples import sample
+from salgui.files.video import write_video
 from salgui.gui.state import Scene
 from salgui.gui.widgets.controls import label
 from salgui.picture import Picture
 from salgui.stimuli.search import Search
-from tests.gui.driving import LEFT, action_in, answer_dialog, settle
+from tests.gui.driving import LEFT, action_in, answer_dialog, settle, wait_until
 
 TUNED = {"l3": "sigmoid", "l3.alpha": 0.1 + 0.2, "mute": "scale:1,orientation:90°"}
 PIXELS = sample("chelsea").pixels[60:156, 120:248].copy()
@@ -100,7 +101,7 @@ def test_a_bad_name_is_reported_and_no_export_is_lost_on_closing(window, tmp_pat
     assert len(list(tmp_path.glob("*.npy"))) == 4
 
 
-@pytest.mark.parametrize("source", ["sample", "file", "stimulus", "pasted", "plugin"])
+@pytest.mark.parametrize("source", ["sample", "file", "stimulus", "pasted", "plugin", "video"])
 def test_copied_code_and_command_give_the_windows_numbers(window, tmp_path, request, source):
     window.state.edit(TUNED)
     if source == "file":
@@ -115,6 +116,11 @@ def test_copied_code_and_command_give_the_windows_numbers(window, tmp_path, requ
         plugin = salgui.load_plugin(request.config.rootpath / "resources/examples/naka_rushton.py")
         request.addfinalizer(lambda: unload_plugin(plugin.source))
         window.state.edit({"l3": "naka-rushton", "l3.half": 2})
+    elif source == "video":
+        write_video(tmp_path / "a.mp4", [np.roll(PIXELS, 3 * n, 1) for n in range(4)], 10)
+        video = {"path": str(tmp_path / "a.mp4"), "time": 0.2}
+        window.restore({"pipeline": {"preset": "itti-koch"}, "video": video})
+        wait_until(lambda: window.state.picture.previous is not None)
     settle(window)
     shown = window.state.result.output
 
@@ -126,4 +132,4 @@ def test_copied_code_and_command_give_the_windows_numbers(window, tmp_path, requ
     shell = ["powershell", "-Command"] if os.name == "nt" else ["sh", "-c"]
     subprocess.run([*shell, command], cwd=tmp_path, check=True)
     (saved,) = tmp_path.glob("*.npy")
-    assert np.array_equal(np.load(saved), shown)
+    assert np.array_equal(np.load(saved)[2 if source == "video" else ...], shown)

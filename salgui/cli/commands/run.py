@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     Save = Callable[[Result, Path], None]
 
+_VIDEO_OVERLAY = 0.7
+
 
 def command(
     images: Annotated[
@@ -29,7 +31,8 @@ def command(
             "--output",
             "-o",
             metavar="FILE_OR_FOLDER",
-            help="A .png, .tif, .npy or .mat file for one image; a folder for any number.",
+            help="A folder; or a .png, .tif, .npy or .mat file for one image, .mp4 or .npy for "
+            "one video.",
         ),
     ],
     preset: PresetOption = None,
@@ -60,11 +63,19 @@ def command(
 ) -> None:
     """Run a model on images or videos and save the results."""
     from salgui.files.batch import listed
+    from salgui.files.video import is_video
+    from salgui.files.video_results import VIDEO_RESULT_SUFFIXES
 
     pipeline = pipeline_from(preset, settings, plugins)
     suffixes, save = _saver(layer, figure, channel, map_label)
-    targets = _targets(listed(images), output, file_type, suffixes, pipeline.name)
-    failed = _run_images(targets, pipeline, save)
+    sources = listed(images)
+    videos = list(filter(is_video, sources))
+    if videos and (layer or (figure or "result").casefold() != "result"):
+        raise SalguiError(f"{videos[0]}: a video gives only its output, or --figure result")
+    offered = dict.fromkeys(sources, suffixes) | dict.fromkeys(videos, VIDEO_RESULT_SUFFIXES)
+    targets = _targets(offered, output, file_type, pipeline.name)
+    failed = _run_images({s: t for s, t in targets.items() if s not in videos}, pipeline, save)
+    failed += sum(not _run_video(v, targets[v], pipeline, overlaid=bool(figure)) for v in videos)
     if len(targets) > 1:
         note(f"Saved {len(targets) - failed} of {len(targets)} results in {output}")
     raise typer.Exit(1 if failed else 0)
@@ -94,28 +105,31 @@ def _saver(
 
 
 def _targets(
-    sources: list[Path], output: str, file_type: str | None, suffixes: tuple[str, ...], name: str
+    offered: dict[Path, tuple[str, ...]], output: str, file_type: str | None, name: str
 ) -> dict[Path, Path]:
-    """Each source's output file."""
+    """Each source's output file, given the file types on offer for it."""
     from salgui.files.atomic import refuse_inputs, suffix_among
     from salgui.files.batch import output_paths
 
-    path = Path(output)
-    suffix = "." + (file_type or suffixes[0]).lstrip(".").casefold()
-    if suffix not in suffixes:
-        raise unknown("format", file_type, (each[1:] for each in suffixes))
+    path, asked = Path(output), file_type and "." + file_type.lstrip(".").casefold()
+    for suffixes in offered.values():
+        if asked and asked not in suffixes:
+            raise unknown("format", file_type, (each[1:] for each in suffixes))
     looks_like_file = re.fullmatch(r"\.[a-z][a-z]\w{1,2}", path.suffix.casefold())
     if path.is_dir() or output.endswith(("/", os.sep)) or not looks_like_file:
         if path.exists() and not path.is_dir():
             raise SalguiError(f"{path} is not a folder")
         tag = "-".join(re.findall(r"\w+", name))[:40] or "result"
-        return dict(zip(sources, output_paths(sources, path, suffix, tag), strict=True))
-    if len(sources) > 1:
-        raise SalguiError(f"{len(sources)} inputs cannot go into one file; give -o a folder")
-    refuse_inputs(path, sources)
-    if suffix_among(path, suffixes)[:4] != suffix[:4] and file_type:
+        chosen = {source: asked or suffixes[0] for source, suffixes in offered.items()}
+        return dict(zip(offered, output_paths(chosen, path, tag), strict=True))
+    if len(offered) > 1:
+        raise SalguiError(f"{len(offered)} inputs cannot go into one file; give -o a folder")
+    ((source, suffixes),) = offered.items()
+    refuse_inputs(path, [source])
+    # Four characters make .tif and .tiff the same.
+    if suffix_among(path, suffixes)[:4] != (asked or path.suffix.casefold())[:4]:
         raise SalguiError(f"--format {file_type} does not match {path}")
-    return {sources[0]: path}
+    return {source: path}
 
 
 def _run_images(targets: dict[Path, Path], pipeline: "Pipeline", save: "Save") -> int:
@@ -133,3 +147,18 @@ def _run_images(targets: dict[Path, Path], pipeline: "Pipeline", save: "Save") -
 
         run_each(list(targets), pipeline, lambda path, result: save(result, targets[path]), ended)
     return len(outcomes) - outcomes.count(None)
+
+
+def _run_video(source: Path, target: Path, pipeline: "Pipeline", *, overlaid: bool) -> bool:
+    """Returns whether it was saved."""
+    from salgui.files.batch import about
+    from salgui.files.video_results import save_video
+
+    try:
+        with progress(source.name) as report:
+            overlay = _VIDEO_OVERLAY if overlaid else None
+            save_video(source, target, pipeline, overlay=overlay, report=report)
+    except SalguiError as error:
+        complain(str(about(source, error)))
+        return False
+    return True

@@ -43,7 +43,6 @@ def install(window: Window) -> None:
         "Open &workspace…",
         "Bring back a saved image, pipeline and view",
         partial(ask_open, window, "Open a workspace", _FILTER, window.open),
-        "Ctrl+Shift+O",
     )
     add_action(menu, "Save wor&kspace…", "Keep everything on show in a file", ask, "Ctrl+Shift+S")
     autosave = Autosave(window)
@@ -64,9 +63,9 @@ def _open(window: Window, path: Path, then: Callable[[], object] | None = None) 
 
 
 def _on_show(window: Window) -> tuple[Tables, Picture | None]:
-    """The snapshot, and the picture if it has no file and is not one of a stream."""
+    """The snapshot, and the picture if nothing in the snapshot gives it and it holds still."""
     tables, scene = window.snapshot(), window.state.scene.value
-    return tables, None if "image" in tables or scene.live else scene.picture
+    return tables, None if scene.live or tables.keys() & {"image", "video"} else scene.picture
 
 
 def _save(tables: Tables, loose: Picture | None, path: Path) -> Path | None:

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
 from salgui.engine.pipeline import Pipeline
+from salgui.errors import SalguiError
 from salgui.files.recipes import pipeline_arguments, python_code, shell_line
 from salgui.files.results import keep_pixels, suggested_stem
 from salgui.gui.preferences import user_folder
@@ -16,14 +18,18 @@ from salgui.gui.window import Window
 
 class Copier:
     def __init__(self, window: Window) -> None:
-        self._state = window.state
+        self._window, self._state = window, window.state
         self._worker = window.state.worker("Copying")
 
     def python(self) -> None:
         self._copy(as_python, "the Python code")
 
     def command(self) -> None:
-        self._copy(as_command, "the command")
+        if video := self._window.snapshot().get("video"):
+            whole = partial(_command_for, Path(video["path"]))
+            self._copy(whole, "the command, which runs every frame")
+        else:
+            self._copy(as_command, "the command")
 
     def _copy(self, compose: Callable[[Scene, Pipeline, Path], str], what: str) -> None:
         scene, pipeline = self._state.scene.value, self._state.pipeline.value
@@ -61,13 +67,19 @@ def as_python(scene: Scene, pipeline: Pipeline, folder: Path) -> str:
 
 
 def as_command(scene: Scene, pipeline: Pipeline, folder: Path) -> str:
+    if scene.picture.previous is not None:
+        raise SalguiError("a command cannot hold a camera's two frames; use Copy as Python")
+    return _command_for(_file_of(scene, folder), scene, pipeline, folder)
+
+
+def _command_for(source: Path, scene: Scene, pipeline: Pipeline, folder: Path) -> str:
     output = f"{suggested_stem(scene.picture, pipeline)}.npy"
     arguments = pipeline_arguments(pipeline, folder)
-    return shell_line(["run", _file_of(scene, folder), *arguments, "-o", output])
+    return shell_line(["run", source, *arguments, "-o", output])
 
 
 def _file_of(scene: Scene, folder: Path) -> Path:
     path = scene.picture.path
-    if path is not None and path.is_file() and not scene.live:
+    if path is not None and path.is_file():
         return path.resolve()
     return keep_pixels(scene.picture.pixels, folder, "image")
