@@ -1,8 +1,12 @@
-"""Messages and progress. Both go to stderr, which keeps stdout for results."""
+"""Printing. Messages and progress go to stderr, which keeps stdout for results."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from salgui.parameters import Parameter
 
 
 def note(message: str) -> None:
@@ -35,3 +39,11 @@ def progress(title: str, total: int | None = None) -> Iterator[Callable[[int, in
     ) as bar:
         task = bar.add_task(title, total=total)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_parameters(prefix: str, parameters: "Iterable[Parameter]") -> None:
+    for each in parameters:
+        default = "" if each.default == () else each.default
+        default = str(default).lower() if each.type is bool else default
+        allowed = f" ({f'{each.allowed} {each.unit}'.strip()})" if each.allowed else ""
+        print(f"    {f'{prefix}{each.name}={default}':27} {each.help}{allowed}")

@@ -19,7 +19,7 @@ from salgui.picture import Picture
 from salgui.stimuli.search import Search
 from tests.gui.driving import LEFT, action_in, answer_dialog, settle, wait_until
 
-TUNED = {"l3": "sigmoid", "l3.alpha": 0.1 + 0.2, "mute": "scale:1,orientation:90°"}
+TUNED = {"l3": "sigmoid", "l3.alpha": 0.1 + 0.2, "mute": "scale:1,orientation:vertical"}
 PIXELS = sample("chelsea").pixels[60:156, 120:248].copy()
 
 

@@ -1,15 +1,11 @@
 """``salgui presets``."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from salgui.cli.options import PluginOption, SetOption, load_plugins, pipeline_from
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from salgui.parameters import Parameter
+from salgui.cli.terminal import print_parameters
 
 
 def command(
@@ -45,17 +41,9 @@ def _print_stages() -> None:
     from salgui.stage import SLOTS
 
     print("The whole pipeline")
-    _print_parameters("", Options.parameters().values())
+    print_parameters("", Options.parameters().values())
     for slot, title in SLOTS.items():
         print(f"\n{title}")
         for stage in stages_for(slot):
             print(f"  {f'{slot}={stage.kind}':30}{stage.title}")
-            _print_parameters(f"{slot}.", stage.parameters().values())
-
-
-def _print_parameters(prefix: str, parameters: "Iterable[Parameter]") -> None:
-    for each in parameters:
-        default = "" if each.default == () else each.default
-        default = str(default).lower() if each.type is bool else default
-        allowed = f" ({f'{each.allowed} {each.unit}'.strip()})" if each.allowed else ""
-        print(f"    {f'{prefix}{each.name}={default}':27} {each.help}{allowed}")
+            print_parameters(f"{slot}.", stage.parameters().values())

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from salgui.cli.commands.presets import _print_parameters
+from salgui.cli.terminal import print_parameters
 from salgui.errors import SalguiError
 
 
@@ -46,6 +46,6 @@ def command(
     else:
         print(f"{chosen.title} (best with {chosen.preset})")
         declared = chosen.parameters().values()
-        _print_parameters(
+        print_parameters(
             "", (each if each.allowed else replace(each, default=()) for each in declared)
         )
