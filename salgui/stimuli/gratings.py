@@ -92,7 +92,9 @@ class SurroundedGrating(_Striped):
     period_ratio: float = parameter(
         1.0, 0.5, 4, log=True, help="The surround's period over the disc's."
     )
-    surround_contrast: float = parameter(0.6, 0, 1, help="Michelson contrast around the disc.")
+    surround_contrast: float = parameter(
+        0.6, 0, 1, label="outer contrast", help="Michelson contrast around the disc."
+    )
 
     def draw(self) -> Display:
         x, y = self._axes()

@@ -16,8 +16,7 @@ def tobii_export(rows=1_000_000):
     header = made_up.tobii_export().partition("\n")[0] + "\tOther" * 29
     rest = "\t100\t50\t640\t480" + "\t123,45" * 29 + "\n"
     return f"{header}\n" + "".join(
-        f"s{n // 500}\t{1001 + n % 3}\tFixation\t{n}\t9\t{100 + n % 600}\t{50 + n % 450}{rest}"
-        * 50
+        f"s{n // 500}\t{1001 + n % 3}\tFixation\t{n}\t9\t{100 + n % 600}\t{50 + n % 450}{rest}" * 50
         for n in range(rows // 50)
     )
 

@@ -37,6 +37,9 @@ FORMS = {
     "names as numbers": with_cells(lambda image, *rest: [image.replace("png", "0"), *rest]),
     "thousands": with_cells(lambda *row: [*row[:5], f"{row[5]:,}"]),
     "an inch mark": delimited([[*HEADER, "note"], [*ROWS[0], '24" screen'], *ROWS[1:]], "\t"),
+    "another column of files": delimited(
+        [[*HEADER, "mask"], *([row[0][:4], *row[1:], "1001.png"] for row in ROWS)]
+    ),
     "saccades between": delimited(
         [[*HEADER, "event"], *([*r, kind] for r in ROWS for kind in ("Fixation", "Saccade"))]
     ),

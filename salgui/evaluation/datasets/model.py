@@ -115,6 +115,10 @@ class Dataset(Sequence[Item]):
                 parts.append(f"{counted(sum(reasons.values()), noun)} {fate} ({why})")
         return "; ".join(parts)
 
+    def report(self) -> str:
+        """The summary, and the first of the problems."""
+        return " ".join([f"{self.summary()}.", *self.problems[:1]])
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -148,7 +148,8 @@ def _check_contents(
         with_files = [
             column
             for column in range(len(headings))
-            if any(cell.endswith(IMAGE_SUFFIXES) for cell in cells(column))
+            if ("image" not in columns or _split(headings[column])[0] in _RANKS["image"])
+            and any(cell.endswith(IMAGE_SUFFIXES) for cell in cells(column))
         ]
         if with_files and columns.get("image") not in with_files:
             columns["image"] = max(with_files, key=lambda column: len(set(cells(column))))

@@ -45,7 +45,7 @@ class Recording:
 def read_recording(folder: Path, files: Sequence[Path], options: ImportOptions) -> Recording:
     images = images_among(files)
     if not images:
-        raise SalguiError(f"{folder}: there are no images in this folder")
+        raise SalguiError(f"{folder}: no images here; choose the folder that holds them")
     index = ImageIndex(images)
     tables = _tables(
         folder, files, options, index, only_image=images[0] if not images[1:] else None
@@ -54,11 +54,7 @@ def read_recording(folder: Path, files: Sequence[Path], options: ImportOptions) 
     names = rows["image"].drop_nulls().unique(maintain_order=True).to_list()
     found = {name: path for name in names if (path := index.find(name))}
     if not found:
-        if not names:
-            raise SalguiError(f"{tables[0].path}: it has no fixations that name an image")
-        raise SalguiError(
-            f"{tables[0].path}: none of its images, such as {names[0][:60]!r}, is in {folder}"
-        )
+        raise _no_images(tables[0], names, folder)
     # A row with neither a known image nor a position is a note, or a line of units.
     rows = rows.filter(pl.col("x").is_not_null() | pl.col("image").is_in(list(found)))
     blank = rows["image"].null_count()
@@ -108,6 +104,16 @@ def _tables(
     raise NotRecognised(
         f"{source}: no fixation table{layouts} here; give one with --fixations FILE"
     )
+
+
+def _no_images(table: Table, names: Sequence[str], folder: Path) -> NotRecognised:
+    problem = "it has no fixations that name an image"
+    if names:
+        problem = f"none of its images, such as {names[0][:60]!r}, is in {folder}"
+    if table.header is None:
+        return NotRecognised(f"{table.path}: {problem} (ASC files need !V IMGLOAD messages)")
+    hint = f"images were looked for in the column {table.header.heading('image')!r}"
+    return NotRecognised(f"{table.path}: {problem}; {hint}", table.header.headings)
 
 
 def _refuse_strays(tables: Sequence[Table], others: Sequence[NotRecognised]) -> None:

@@ -83,8 +83,9 @@ def _tidy(header: Header, parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
     located = rows.drop_nulls(["x", "y"])
     for role in ("image", "observer"):
         if len(located) / 2 < located[role].null_count() < len(located):
-            raise SalguiError(
-                f"the column {header.heading(role)!r} is blank in most rows; fill it in every row"
+            raise NotRecognised(
+                f"the column {header.heading(role)!r} is blank in most rows; fill it in every row",
+                header.headings,
             )
     return rows
 

@@ -68,6 +68,8 @@ class Datasets(QObject):
                 self._preview(folder)
             else:
                 self._use(dataset)
+                if dataset.dropped or dataset.left_out:
+                    self._state.say(f"{dataset.name}: {dataset.report()}")
 
         self._opener.submit(read, arrived, interrupt=True)
 
@@ -92,8 +94,6 @@ class Datasets(QObject):
 
     def _use(self, dataset: "Dataset", go_to_it: bool = True) -> None:
         self._cell.set(dataset)
-        report = " ".join([f"{dataset.name}: {dataset.summary()}.", *dataset.problems[:1]])
-        self._state.say(report)
         if go_to_it and self.bar is not None and self.bar.index is None:
             self.bar.show_image(0)
 

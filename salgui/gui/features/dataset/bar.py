@@ -81,7 +81,7 @@ class DatasetBar(QWidget):
         self.setVisible(dataset is not None)
         if dataset is not None:
             self.images.offer((index, item.name) for index, item in enumerate(dataset))
-            described(self.about, "About the dataset", f"{dataset.folder}\n{dataset.summary()}")
+            described(self.about, "About the dataset", f"{dataset.folder}\n{dataset.report()}")
         self._follow_scene()
         self._score()
         self._repaint()
@@ -97,7 +97,7 @@ class DatasetBar(QWidget):
             self.show_image(0 if self._asked is None else (self._asked + by) % count)
 
     def _switch(self, text: str, tip: str) -> QToolButton:
-        switch = flat_button(text, tip, self._repaint)
+        switch = flat_button(text, tip, self._repaint, "small")
         switch.setCheckable(True)
         switch.setChecked(True)
         return switch

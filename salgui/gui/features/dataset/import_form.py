@@ -126,6 +126,7 @@ class ImportForm(QFrame):
 
     def _entry(self, option: str, example: str, tip: str) -> QLineEdit:
         entry = described(QLineEdit(placeholderText=example), tip, f"{tip} (--{option})")
+        entry.setProperty("role", "number")
 
         def typed() -> None:
             if entry.isModified():

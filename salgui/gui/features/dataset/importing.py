@@ -44,6 +44,7 @@ class ImportDialog(QDialog):
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setFixedHeight(4 * self.fontMetrics().lineSpacing())
         self.command = described(QLineEdit(readOnly=True), "Command", "The same, from a terminal")
+        self.command.setProperty("role", "number")
         self.accept_button = button("Use dataset", "Open it as shown", self.accept, primary=True)
         buttons = (
             button("Copy", "Copy the command", self._copy),
@@ -105,8 +106,7 @@ class ImportDialog(QDialog):
         if draft.dataset is None:
             self._say(self._shortened(draft.problem), is_error=True)
         else:
-            lines = " ".join([f"{draft.dataset.summary()}.", *draft.dataset.problems[:1]])
-            self._say(self._shortened(lines), is_error=False)
+            self._say(self._shortened(draft.dataset.report()), is_error=False)
         self._plot()
 
     def _shortened(self, text: str) -> str:

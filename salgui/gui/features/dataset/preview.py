@@ -44,6 +44,7 @@ class Drafter:
 
     def __init__(self) -> None:
         self._recording: tuple[object, Any] | None = None
+        self._headings: dict[object, tuple[str, ...]] = {}
 
     def draft(self, folder: Path, options: ImportOptions) -> Draft:
         draft = Draft()
@@ -55,6 +56,9 @@ class Drafter:
         except (SalguiError, OSError) as error:
             draft.problem = one_line(error)
             draft.headings = draft.headings or getattr(error, "headings", ())
+        # A wrong choice of column must not take the other choices away.
+        source = folder, options.fixations
+        draft.headings = self._headings[source] = draft.headings or self._headings.get(source, ())
         return draft
 
     def _from_tables(

@@ -26,7 +26,7 @@ class Seen:
 
     index: int
     truth: Truth
-    references: dict[str, Scores]
+    references: Mapping[str, Scores]
     points: QPolygonF
     density: QImage
 
@@ -46,7 +46,7 @@ class Scorer:
             pairs = self._bench.references(index, truth).items()
             references = {name: own.scores(saliency) for name, (own, saliency) in pairs}
             marks = points(self.dataset[index].fixations), density_image(truth.density)
-            self._seen = Seen(index, truth, {**references}, *marks)
+            self._seen = Seen(index, truth, references, *marks)
         if result is None or not result.pipeline.gives_saliency:
             return self._seen, {}
         return self._seen, self._seen.truth.scores(result.output)
@@ -69,7 +69,7 @@ class ScoreTable(QWidget):
         for place, name in enumerate(PER_IMAGE, 1):
             metric = METRICS[name]
             heading = ElidedLabel(metric.title + ("" if metric.higher_is_better else "↓"), "faint")
-            grid.setColumnStretch(place, max(width(heading.text()), width("−0.000")) + 4)
+            grid.setColumnStretch(place, max(width(heading.text()), width("−0.000")) + 8)
             for line, cell in enumerate([heading, *(cells[name] for cells in self.cells)]):
                 cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 grid.addWidget(
