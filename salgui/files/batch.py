@@ -40,8 +40,7 @@ def output_paths(suffixes: Mapping[Path, str], folder: Path, tag: str) -> list[P
     parents = [source.parent.resolve() for source in sources]
     stems = Counter(source.stem.casefold() for source in sources)
     siblings = Counter(zip(parents, (source.stem.casefold() for source in sources), strict=True))
-    # Letter case is ignored, as some disks ignore it.
-    taken = {real.name.casefold() for real in map(Path.resolve, sources) if real.parent == here}
+    taken = set(map(_identity, sources))
     outputs = []
     for source, parent in zip(sources, parents, strict=True):
         beside = siblings[parent, source.stem.casefold()]
@@ -53,10 +52,10 @@ def output_paths(suffixes: Mapping[Path, str], folder: Path, tag: str) -> list[P
         )
         stem = "_".join(part for part in parts if part)
         name, number = stem + suffixes[source], 1
-        while name.casefold() in taken:
+        while _identity(folder / name) in taken:
             number += 1
             name = f"{stem}_{number}{suffixes[source]}"
-        taken.add(name.casefold())
+        taken.add(_identity(folder / name))
         outputs.append(folder / name)
     return outputs
 
@@ -93,6 +92,11 @@ def run_each(
 def about(source: Path, error: SalguiError) -> SalguiError:
     """The error, beginning with the name of the input that it befell."""
     return error if str(error).startswith(f"{source}: ") else SalguiError(f"{source}: {error}")
+
+
+def _identity(path: Path) -> str:
+    """Links are followed, and letter case is ignored as some disks ignore it."""
+    return os.path.realpath(path).casefold()
 
 
 def _most_pixels(sources: Sequence[Path]) -> int:

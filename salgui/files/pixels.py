@@ -18,7 +18,9 @@ MAX_PIXELS = 250_000_000
 MAX_DEEP_PIXELS = 24_000_000
 BACKDROP = 128
 """The grey behind transparency. It favours neither light nor dark objects."""
-DEEP_MODES = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
+_DEEP_MODES = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
+_USUAL_RANGES = (0, 1), (-1, 1), (0, 255), (0, 65535)
+_DARKEST_BYTES = 16
 # Working a strip at a time bounds both the spare memory and how long the GIL is held.
 _STRIP_PIXELS = 2**19
 # For each EXIF orientation: whether to transpose, then the direction of rows and of columns.
@@ -96,7 +98,7 @@ def from_pillow(image: "Image.Image") -> Array:
     width, height = image.size
     check_size(width, height)
     image.load()
-    if image.mode in DEEP_MODES:
+    if image.mode in _DEEP_MODES:
         values = np.asarray(image)
         if (clear := image.info.get("transparency")) is not None:
             values = np.where(values == clear, BACKDROP * 257, values).astype(np.uint16)
@@ -148,19 +150,22 @@ def _levels(values: Array) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
     if not np.isfinite(high - low):
         raise SalguiError("the image holds NaN or infinite values")
-    for black, white in ((0, 1), (-1, 1), (0, 255), (0, 65535)):
+    # Small fractions are a picture from 0 to 1 that overflowed, not a nearly black one in bytes.
+    overflowed = 1 < high < _DARKEST_BYTES and values.dtype.kind == "f" and (values % 1).any()
+    for black, white in _USUAL_RANGES[:2] if overflowed else _USUAL_RANGES:
         # Resampling and sharpening overshoot a little; that is clipped, not rescaled.
-        slack = (white - black) / 4
-        if black - min(slack, high / 4 if high > 0 else 0) <= low and high <= white + slack:
+        slack = min(white - black, max(high, 0)) / 4
+        if black - slack <= low and high <= white + slack:
             return black, white
-    return low, high if high > low else np.inf
+    return (low, high) if high > low else (0, max(high, 1))
 
 
 def _unit(values: Array, black: float, white: float) -> Array:
-    scaled = (np.subtract(values, black, dtype=np.float64) if black else values) / (
-        np.float32(white - black) if white - black < 2**24 else np.float64(white - black)
-    )
-    return np.clip(scaled, 0, 1).astype(np.float32, copy=False)
+    # Data far from zero would lose their detail in float32.
+    exact = np.float64 if black or white > 65535 else np.float32
+    scaled: Array = np.subtract(values, black, dtype=exact)
+    scaled /= white - black
+    return np.clip(scaled, 0, 1, out=scaled).astype(np.float32, copy=False)
 
 
 def _transform(profile: bytes | None, mode: str) -> "ImageCms.ImageCmsTransform | None":

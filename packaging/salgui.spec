@@ -1,0 +1,46 @@
+# The standalone application. Build it with `python packaging/build.py`.
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+from salgui.files.samples import SAMPLES, sample_path
+from salgui.version import VERSION
+
+HERE = Path(SPECPATH)
+PACKAGE = Path(find_spec("salgui").origin).parent
+ICON = str(HERE.parent / "build/icon.png")
+
+analysis = Analysis(
+    [str(PACKAGE / "__main__.py")],
+    # Stages, commands and features are discovered, so no import statement leads to them.
+    hiddenimports=collect_submodules("salgui", on_error="raise"),
+    datas=[
+        *collect_data_files("salgui", excludes=["**/__pycache__"]),
+        *((str(sample_path(name)), "skimage/data") for name in SAMPLES),
+    ],
+    # numba keeps compiled code only for functions that have a source file.
+    module_collection_mode={"salgui": "py"},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
+    excludes=["dask", "distributed", "tkinter", "IPython", "pytest", "hypothesis", "mypy"],
+)
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    name="salgui",
+    exclude_binaries=True,
+    icon=None if sys.platform == "linux" else ICON,
+    # One program serves both a terminal and a double click.
+    console=sys.platform != "darwin",
+    hide_console="hide-early" if sys.platform == "win32" else None,
+)
+folder = COLLECT(program, analysis.binaries, analysis.datas, name="salgui")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="salgui.app",
+        icon=ICON,
+        version=VERSION,
+        info_plist={"NSCameraUsageDescription": "To run a vision model on the live picture."},
+    )

@@ -1,0 +1,83 @@
+"""A plugin that plays a lesson and runs `learned` in the window, then closes it."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from pillow_heif import from_pillow
+from PySide6.QtCore import QTimer
+
+import salgui
+from salgui.files.lessons import built_in_lessons
+from salgui.files.samples import SAMPLES
+from salgui.files.video import write_video
+from salgui.gui.app import application
+from salgui.gui.features.lessons.player import LessonPlayer
+from salgui.gui.window import Window
+
+app = application()
+problems = []
+
+
+class Unchanged(salgui.Pointwise):
+    """A plugin needs a stage."""
+
+    slot = "l3"
+    kind = "unchanged"
+
+    def response(self, key, values):
+        return values
+
+
+def tour(window):
+    """Yields wherever the window must catch up."""
+    window.state.said.connect(lambda text, is_error: is_error and problems.append(text))
+    yield
+    window.open(next(iter(built_in_lessons().values())))
+    player = window.findChild(LessonPlayer)
+    for _ in player.lesson.steps:
+        yield
+        player.advance(1)
+    player.stop()
+    for name in window.tabs.names:
+        window.tabs.open(name)
+        yield
+    window.tabs.open("layers")
+    pixels, *_ = (salgui.sample(name).within(256).pixels for name in SAMPLES)
+    write_video("clip.mp4", [pixels, np.roll(pixels, 4, 1)], 10)
+    from_pillow(Image.fromarray(pixels)).save("phone.heic")
+    window.open(Path("phone.heic"))
+    window.state.pipeline.set(salgui.load_preset("learned"))
+    yield
+    result = window.state.result
+    if (result.picture.name, result.pipeline.name) != ("phone.heic", "learned"):
+        problems.append(f"the window shows {result}")
+    if window.windowIcon().pixmap(32).isNull():
+        problems.append("the window has no icon")
+    window.grab().save("window.png")
+    print(f"{app.platformName()}: {result}")
+
+
+def advance():
+    global steps
+    window = next(w for w in app.topLevelWidgets() if isinstance(w, Window))
+    steps = steps or tour(window)
+    if not window.state.settled or any(worker.busy for worker in window.state.workers):
+        return
+    try:
+        if window.state.failure:
+            raise window.state.failure
+        next(steps)
+    except Exception as error:
+        problems.extend([] if isinstance(error, StopIteration) else [repr(error)])
+        timer.stop()
+        window.close()
+        print(*problems, sep="\n", end="", file=sys.stderr)
+        app.exit(1 if problems else 0)
+
+
+steps = None
+timer = QTimer(interval=100)
+timer.timeout.connect(advance)
+timer.start()
