@@ -35,7 +35,7 @@ class Matcher:
         self._norms = np.square(patches).sum(axis=(1, 2, 3))[:, None]
         gains = -2 * np.fft.rfft(patches, _PIECE).conj().transpose(3, 0, 2, 1)
         # A complex product as two real ones, for the real and the imaginary part of the result.
-        real = np.stack([gains.real, -gains.imag], axis=3), np.stack([gains.imag, gains.real], 3)
+        real = np.stack([gains.real, -gains.imag], -1), np.stack([gains.imag, gains.real], -1)
         self._gains = np.stack(real, axis=1).reshape(_FREQUENCIES, 2 * self.count, -1)
         units = np.eye(_FREQUENCIES)[:, None] * np.array([1, 1j])[:, None]
         waves = np.fft.irfft(units).reshape(-1, _PIECE)
@@ -50,14 +50,15 @@ class Matcher:
         Each stack is orientations × rows × columns, and `fits`. A patch is indexed by its top
         left cell. The stacks go through the products together, as small ones alone are slow.
         """
-        spectra = [self._spectra(stack) for stack in stacks]
+        pieces = [piece for stack in stacks for piece in self._pieces(stack)]
+        spectra = (np.concatenate(pieces).reshape(-1, _PIECE) @ _forward()).view(np.complex64)
+        lines = np.ascontiguousarray(spectra.T).view(np.float32)
         energies = [self._energy(stack) for stack in stacks]
-        lines = np.concatenate([s.reshape(_FREQUENCIES, -1) for s in spectra], axis=1)
         depth = self._gains.shape[2]
         windows = sliding_window_view(lines, depth, axis=1)[:, :: depth // self.size]
         # A patch's rows all lie in one piece.
-        heights = [s.shape[2] for s in spectra for _ in range(s.shape[1])]
-        tops = np.flatnonzero(np.concatenate([np.arange(h) <= h - self.size for h in heights]))
+        rows_left = np.concatenate([np.arange(len(piece), 0, -1) for piece in pieces])
+        tops = np.flatnonzero(rows_left >= self.size)
         energy = np.concatenate([e.reshape(self._valid, 1, -1) for e in energies], axis=2)
 
         def least(batch: slice) -> tuple[Array, Array]:
@@ -78,34 +79,26 @@ class Matcher:
         ]
         return maps, np.maximum(np.min([prototypes for _, prototypes in found], axis=0), 0)
 
-    def _pieces(self, stack: Array) -> int:
-        return int((stack.shape[2] - self.size) // self._valid + 1)
-
-    def _spectra(self, stack: Array) -> Array:
-        """Frequencies × pieces × rows × (real, imaginary) × orientations."""
+    def _pieces(self, stack: Array) -> list[Array]:
+        """Overlapping strips of columns, each rows × orientations × columns."""
         orientations, rows, columns = stack.shape
-        width = self._pieces(stack) * self._valid + self.size - 1
-        padded = np.zeros((width, rows, orientations), np.float32)
-        padded[:columns] = stack.T
-        cut = sliding_window_view(padded.reshape(width, -1), _PIECE, axis=0)[:: self._valid]
-        spectra = _forward() @ cut.transpose(0, 2, 1)
-        return np.asarray(
-            spectra.reshape(len(cut), -1, 2, rows, orientations).transpose(1, 0, 3, 2, 4)
-        )
+        padded = np.zeros((rows, orientations, columns + _PIECE), np.float32)
+        padded[..., :columns] = stack.transpose(1, 0, 2)
+        return [padded[..., x : x + _PIECE] for x in range(0, columns - self.size + 1, self._valid)]
 
     def _energy(self, stack: Array) -> Array:
         """|x|² as place in the piece × pieces × rows; infinite past the stack's last patch."""
         down, across = (side - self.size + 1 for side in stack.shape[1:])
         squares = np.square(stack).sum(axis=0)
         sums = cv2.boxFilter(squares, -1, (self.size,) * 2, anchor=(0, 0), normalize=False)
-        energy = np.full((down, self._pieces(stack) * self._valid), np.inf, np.float32)
+        energy = np.full((down, across + -across % self._valid), np.inf, np.float32)
         energy[:, :across] = sums[:down, :across]
         return energy.reshape(down, -1, self._valid).T
 
 
 @cache
 def _forward() -> Array:
-    return np.fft.rfft(np.eye(_PIECE, dtype=np.float32)).view(np.float32).T
+    return np.fft.rfft(np.eye(_PIECE, dtype=np.float32)).view(np.float32)
 
 
 @contextmanager

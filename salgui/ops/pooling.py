@@ -14,8 +14,7 @@ from salgui.ops.compiled import compiled
 def max_pool(plane: Plane, size: float, stride: float) -> Plane:
     """The maximum of each window of ``size`` cells, one every ``stride`` cells.
 
-    No value may be negative. A window takes in every cell that it touches, and the last ones are
-    cut at the border.
+    No value may be negative. Windows snap to whole cells, and the last ones are cut at the border.
     """
     if size == stride == 1:
         return plane
@@ -33,10 +32,11 @@ def max_pool(plane: Plane, size: float, stride: float) -> Plane:
 @compiled
 def _pool_rows(values: Array, size: float, stride: float, lines: Array) -> None:
     for j in range(len(lines)):
-        line, last = lines[j], min(math.ceil(j * stride + size), len(values)) - 1
+        line, first = lines[j], int(j * stride)
+        last = min(first + int(size + 0.5), len(values)) - 1
         for x in range(len(line)):
             line[x] = values[last, x]
-        for y in range(int(j * stride), last):
+        for y in range(first, last):
             for x in range(len(line)):
                 line[x] = max(values[y, x], line[x])
 

@@ -1,0 +1,84 @@
+"""The filters of Malik and Perona."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from salgui.maps import Array, Key, Maps, Plane, degrees
+from salgui.ops.doog import dog1, dog2, doog2
+from salgui.ops.filter_bank import FilterBank
+from salgui.parameters import parameter
+from salgui.stage import Context, Stage
+from salgui.traits import SCALES, SIGNED
+
+# Each frequency sees the image resampled to this many cells a period, so all share their kernels.
+CELLS_A_PERIOD = 4
+# The paper's highest and lowest frequency, in cycles a degree.
+_FREQUENCIES = 14, 3
+
+
+@cache
+def _kernels(orientations: int) -> dict[str, Array]:
+    """Each σ makes its filter answer most to the same period, and all pass that with gain 1."""
+    angles = (180 * turn / orientations for turn in range(orientations))
+    spots = {"DOG1": dog1(CELLS_A_PERIOD / 2.88), "DOG2": dog2(CELLS_A_PERIOD / 1.93)}
+    bars = {degrees(angle): doog2(CELLS_A_PERIOD / 3.63, angle) for angle in angles}
+    return {name: k / np.abs(np.fft.fft2(k, (64, 64))).max() for name, k in (spots | bars).items()}
+
+
+@cache
+def _bank(orientations: int) -> FilterBank:
+    return FilterBank(list(_kernels(orientations).values()))
+
+
+class TextureBank(Stage):
+    """Two spot filters and several bar filters, at closely spaced frequencies.
+
+    The frequencies are evenly spaced, and the lowest has 14/3 times the period of the highest.
+    """
+
+    slot = "l1"
+    kind = "doog-bank"
+    title = "Texture bank (DOG, DOOG)"
+    equation = (
+        r"DOG1 = G_{0.71\sigma} - G_{1.14\sigma}"
+        "\n"
+        r"DOG2 = 2\,G_{\sigma} - G_{0.62\sigma} - G_{1.6\sigma}"
+        "\n"
+        r"DOOG2 = 2\,G(0) - G(\sigma) - G(-\sigma),\quad \sigma_x = 3\sigma_y"
+    )
+    source = "Malik & Perona 1990; thesis eq. 2.16"
+    provides = (SIGNED, SCALES)
+    keeps_layout = False
+
+    period: float = parameter(
+        8.0, 6, 32, unit="px", log=True, label="finest period", help="Of the highest frequency."
+    )
+    frequencies: int = parameter(12, 1, 12, help="The number of frequencies.")
+    orientations: int = parameter(6, 1, 8, help="The number of bar filters, evenly turned.")
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        periods = self.period * _FREQUENCIES[0] / np.linspace(*_FREQUENCIES, self.frequencies)
+
+        def filtered(key: Key) -> dict[Key, Plane]:
+            step = periods[key.scale - 1] / CELLS_A_PERIOD
+            size = [max(1, round(side / step)) for side in maps.shape[::-1]]
+            image = maps[Key(key.channel)].sampled(maps.shape)
+            responses = _bank(self.orientations)(
+                cv2.resize(image, size, None, 0, 0, cv2.INTER_AREA)
+            )
+            return {
+                key._replace(orientation=name): Plane.covering(values, maps.shape)
+                for name, values in zip(_kernels(self.orientations), responses, strict=True)
+            }
+
+        keys = [Key(key.channel, s + 1) for key in maps for s in range(self.frequencies)]
+        planes = {
+            key: plane for found in context.each(filtered, keys) for key, plane in found.items()
+        }
+        return Maps(planes, maps.shape, signed=True)
+
+    def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
+        kernel = _kernels(self.orientations)[key.orientation]
+        return {"filter": Plane.centred(kernel, plane.step[0])}

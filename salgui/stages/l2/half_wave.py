@@ -1,0 +1,41 @@
+"""Malik and Perona's first non-linearity."""
+
+import numpy as np
+
+from salgui.maps import Array, Key, Maps
+from salgui.stage import Context, Stage
+from salgui.stages.filling import filled
+from salgui.traits import POSITIVE, SCALES, SIGNED, Trait
+
+
+class HalfWave(Stage):
+    """Splits each map into its positive and its negative half, as on and off cells do.
+
+    Unlike an energy, the halves tell light spots on dark from dark spots on light.
+    """
+
+    slot = "l2"
+    kind = "half-wave"
+    title = "Half-wave rectification"
+    equation = r"R^+ = \max(I * F,\, 0) \quad R^- = \max(-I * F,\, 0)"
+    source = "Malik & Perona 1990; thesis eq. 2.17"
+    needs = (SIGNED,)
+    provides = (POSITIVE,)
+    keeps_layout = False
+
+    @classmethod
+    def traits_after(cls, traits: frozenset[Trait]) -> frozenset[Trait]:
+        return super().traits_after(traits) | traits & {SCALES}
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        def split(key: Key, halves: Array) -> None:
+            values = maps[key].values
+            np.subtract(np.maximum(values, 0, out=halves[0]), values, out=halves[1])
+
+        halves = filled(context, {key: (2, *maps[key].values.shape) for key in maps}, split)
+        planes = {
+            key._replace(variant=f"{key.variant} {sign}".strip()): maps[key].with_values(half)
+            for key in maps
+            for sign, half in zip("+−", halves[key], strict=True)
+        }
+        return Maps(planes, maps.shape)

@@ -1,0 +1,84 @@
+"""The read-out of Malik and Perona."""
+
+import math
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from salgui.maps import RESULT, Array, Key, Maps, Plane, Shape
+from salgui.ops.pooling import strongest
+from salgui.parameters import parameter
+from salgui.stage import Context, ReadOut
+from salgui.stages.readout.best_match import credit_to_largest
+from salgui.traits import SALIENCY, Trait
+
+BORDERS = Trait("a texture gradient", "pipeline")
+_CELLS_A_SIGMA = 4
+
+
+def slope(plane: Plane, shape: Shape, sigma: float) -> Plane:
+    """The size of a smoothed map's gradient, per σ: a step's ridge is as high at any width."""
+    values = plane.visible(shape)
+    left, top, width, height = plane.with_values(values).extent
+    columns, rows = (
+        max(1, min(cells, round(length * _CELLS_A_SIGMA / sigma)))
+        for cells, length in zip(values.shape[::-1], (width, height), strict=True)
+    )
+    small = cv2.resize(values, (columns, rows), interpolation=cv2.INTER_AREA)
+    step = width / columns, height / rows
+    (bell_x, slope_x), (bell_y, slope_y) = _taps(sigma / step[0]), _taps(sigma / step[1])
+    across = cv2.sepFilter2D(small, -1, slope_x, bell_y, borderType=cv2.BORDER_REFLECT)
+    down = cv2.sepFilter2D(small, -1, bell_x, slope_y, borderType=cv2.BORDER_REFLECT)
+    return Plane(cv2.magnitude(across, down), step, (left + step[0] / 2, top + step[1] / 2))
+
+
+@lru_cache(64)
+def _taps(sigma: float) -> tuple[Array, Array]:
+    """A Gaussian of ``sigma`` cells, and σ times its derivative."""
+    offsets = np.arange(-math.ceil(3 * sigma), math.ceil(3 * sigma) + 1)
+    bell = np.exp(-0.5 * (offsets / max(sigma, 0.5)) ** 2)
+    return bell / bell.sum(), sigma * offsets * bell / (offsets**2 * bell).sum()
+
+
+class TextureGradient(ReadOut):
+    """Smooths each map widely, and keeps the steepest slope that any of them has at each point.
+
+    Its ridges are the borders between textures.
+    """
+
+    kind = "texture-gradient"
+    title = "Texture gradient"
+    equation = r"S = \max_i\, \Vert \nabla (PIR_i * G_\sigma) \Vert"
+    source = "Malik & Perona 1990"
+    provides = (SALIENCY, BORDERS)
+    apportioning = "This read-out is a maximum, so the steepest map at this point has all of it."
+
+    sigma: float = parameter(
+        40.0,
+        8,
+        128,
+        label="width σ",
+        unit="px",
+        log=True,
+        help="About one texture element or more.",
+    )
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        grids: dict[object, list[Plane]] = {}
+        for plane in maps.values():
+            grids.setdefault((plane.values.shape, plane.step, plane.origin), []).append(plane)
+        steepest = context.each(
+            lambda planes: strongest(slope(plane, maps.shape, self.sigma) for plane in planes),
+            grids.values(),
+        )
+        cells = [max(1, round(side * 2 * _CELLS_A_SIGMA / self.sigma)) for side in maps.shape]
+        grid = Plane.covering(np.zeros(cells, np.float32), maps.shape)
+        values = np.max([grid.values, *(plane.on_grid_of(grid) for plane in steepest)], axis=0)
+        return Maps({RESULT: grid.with_values(values)}, maps.shape)
+
+    def contributions(
+        self, maps: Maps, output: Maps, context: Context, x: float, y: float
+    ) -> dict[Key, float]:
+        slopes = {key: slope(plane, maps.shape, self.sigma).at(x, y) for key, plane in maps.items()}
+        return credit_to_largest(slopes, output[RESULT].at(x, y))
