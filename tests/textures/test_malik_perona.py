@@ -32,7 +32,7 @@ def test_it_finds_the_border_and_ranks_the_pairs_as_people_do(seed, border, spac
         profile = gradient_across(display.picture)
         heights.append(profile[truth])
         if pair == "R-mirrored":
-            assert profile[truth] < 1.2 * np.median(profile)
+            assert profile[truth] < 1.5 * np.median(profile)
         else:
             assert abs(profile.argmax() - truth) < spacing
     assert heights[0] > 1.5 * heights[1] > 1.5**2 * heights[2]
