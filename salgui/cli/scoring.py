@@ -64,9 +64,9 @@ def listed_metrics(typed: list[str] | None, default: Iterable[str]) -> list[str]
 
 def protected(dataset: "Dataset", outputs: list[str] | None, *others: str | Path) -> list[Path]:
     """The job's input files. Refuses, before any work, outputs that could not be written."""
-    from salgui.evaluation.reports import report_paths
+    from salgui.evaluation.reports import files_of, report_paths
 
-    inputs = [*dataset.sources, *(item.path for item in dataset), *map(Path, others)]
+    inputs = [*files_of(dataset), *map(Path, others)]
     for output in outputs or ():
         report_paths(output, inputs)
     return inputs

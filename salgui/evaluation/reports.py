@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from salgui.errors import SalguiError
+from salgui.errors import SalguiError, unknown
+from salgui.evaluation.datasets import Dataset
 from salgui.evaluation.metrics import ALL_METRICS
 from salgui.evaluation.plots import evaluation_figure, sweep_figure
 from salgui.evaluation.results import Evaluation, plain
@@ -79,15 +80,27 @@ def report_paths(target: str | Path, inputs: Inputs = ()) -> list[Path]:
     return paths
 
 
-def save_report(outcome: Evaluation | Sweep, target: str | Path, inputs: Inputs = ()) -> None:
-    """Write each image's scores (.csv), the means (.json), a figure, or a folder of everything."""
+def files_of(dataset: Dataset) -> list[Path]:
+    """What no report may replace."""
+    return [*dataset.sources, *(item.path for item in dataset)]
+
+
+def save_report(
+    outcome: Evaluation | Sweep, target: str | Path, inputs: Inputs = (), sheet: str = "per_image"
+) -> None:
+    """Write a table (.csv), the means (.json), a figure, or a folder of everything.
+
+    ``sheet`` chooses the table of a single file: ``per_image``, ``scores`` or ``differences``.
+    """
     evaluation = outcome.evaluation if isinstance(outcome, Sweep) else outcome
-    sheets = {"scores.csv": _means, "differences.csv": _differences} if _is_folder(target) else {}
+    sheets = {"scores": _means, "per_image": _per_image, "differences": _differences}
+    if sheet not in sheets:
+        raise unknown("sheet", sheet, sheets)
     for path in report_paths(target, inputs):
         if path.suffix.casefold() == ".json":
             write_text(path, json_text(evaluation, references=True) + "\n")
         elif path.suffix.casefold() == ".csv":
-            header, *rows = sheets.get(path.name, _per_image)(evaluation)
+            header, *rows = sheets[path.stem if _is_folder(target) else sheet](evaluation)
             save_csv(path, header, rows)
         elif isinstance(outcome, Sweep):
             save_figure(sweep_figure(outcome), path)

@@ -6,6 +6,8 @@ from itertools import combinations, product
 
 import numpy as np
 
+from salgui.attention.scanpath import attend
+from salgui.attention.settings import Attention
 from salgui.engine.result import Result
 from salgui.errors import SalguiError
 from salgui.evaluation.bench import CENTRE, HUMANS, points_of
@@ -27,9 +29,6 @@ def has_scanpaths(dataset: Dataset) -> bool:
 
 def scanpath_of(result: Result, cancel: threading.Event | None = None) -> Array:
     """The points that the winner-take-all network visits at a human pace."""
-    from salgui.attention.scanpath import attend
-    from salgui.attention.settings import Attention
-
     return attend(result, Attention(shifts=LENGTH, pace="human"), cancel=cancel).points
 
 
@@ -45,7 +44,9 @@ class Observers:
     """The scanpaths of one image. Two paths are compared over the length of the shorter."""
 
     def __init__(self, fixations: Fixations, shape: Shape) -> None:
-        self.paths = [points_of(path)[:LENGTH] for path in fixations.scanpaths()]
+        viewings = fixations.scanpaths()
+        self.names = [str(path.observer[0]) for path in viewings if path.observer is not None]
+        self.paths = [points_of(path)[:LENGTH] for path in viewings]
         self._shape = shape
 
     def against(self, points: Array) -> dict[str, float]:

@@ -27,6 +27,8 @@ class Work:
 
     jobs: int | None = None
     """Images at a time on this machine; by default one per core."""
+    spare_cores: int = 0
+    """How many cores that default leaves free."""
     scheduler: str | None = None
     """The address of a Dask scheduler, whose workers must see the files at the same paths."""
     resume: bool = False
@@ -44,7 +46,7 @@ class Work:
         from joblib import cpu_count
 
         fitting = _PIXELS_AT_ONCE // max(math.prod(item.shape) for item in dataset)
-        return replace(self, jobs=self.jobs or max(1, min(cpu_count(), fitting)))
+        return replace(self, jobs=self.jobs or max(1, min(cpu_count() - self.spare_cores, fitting)))
 
     def report(self, done: int, total: int) -> None:
         if self.cancel and self.cancel.is_set():
