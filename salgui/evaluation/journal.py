@@ -16,7 +16,7 @@ import numpy as np
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.plugins import plugins_of
 from salgui.errors import SalguiError
-from salgui.files.atomic import atomic_path
+from salgui.files.atomic import atomic_file
 from salgui.maps import Array
 
 _PACKAGE = Path(__file__).parents[1]
@@ -74,8 +74,8 @@ class Journal:
         return None
 
     def write(self, entry: object, marks: Array) -> None:
-        with suppress(SalguiError, OSError), atomic_path(self._file(entry)) as draft:
-            np.save(draft, marks)
+        with suppress(SalguiError, OSError), atomic_file(self._file(entry)) as file:
+            np.save(file, marks)
 
     def discard(self) -> None:
         """Remove this job's marks, and those of jobs that nobody came back to."""

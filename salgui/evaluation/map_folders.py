@@ -56,7 +56,8 @@ def _matched(folder: Path, files: list[Path], dataset: Dataset) -> dict[str, lis
         name = PurePosixPath(item.name.casefold())
         for spelling in (name, name.with_suffix(""), name.name, name.stem):
             owners[str(spelling)].add(item.name)
-    exact, longer = defaultdict(list), defaultdict(list)
+    exact: dict[str, list[Path]] = defaultdict(list)
+    longer: dict[str, list[Path]] = defaultdict(list)
     for file in files:
         stem = file.relative_to(folder).with_suffix("").as_posix().casefold()
         # Numbers may not follow: 12_2.png is the map of another image, not of 12.jpg.

@@ -80,8 +80,8 @@ SCANPATH_METRICS = {
         ),
         Metric(
             "dtw",
-            "DTW distance",
-            "Pixels per fixation between the scanpath and an observer's, after time warping.",
+            "DTW",
+            "Pixels per fixation between the scanpath and an observer's, by dynamic time warping.",
             higher_is_better=False,
         ),
     )

@@ -146,7 +146,10 @@ def values_from(pipeline: Pipeline, name: str, text: str) -> Sequence[Any]:
     declared = None if name in SLOTS else _declared(pipeline, name)
     if ":" not in text or not (declared and declared.type in (int, float)):
         parts = re.split(r"\s*;\s*|,?\s+", text) if re.search(r"[;\s]", text) else text.split(",")
-        return [part.strip(",") for part in parts if part.strip(",")]
+        listed = [part.strip(",") for part in parts if part.strip(",")]
+        if len(set(listed)) < len(listed):
+            raise SalguiError(f"{name} has a value twice; with decimal commas, write 0,5;1;1,5")
+        return listed
     try:
         first, last, count = text.replace(",", ".").split(":")
         low, high, steps = float(first), float(last), int(count)

@@ -1,6 +1,6 @@
 """One image's fixations, made ready to score any number of maps."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -100,7 +100,7 @@ class Reading:
     def scores(self, names: Iterable[str]) -> dict[str, float]:
         truth, saliency = self.truth, self.saliency
         at = np.divmod(truth.cells, truth.shape[1])
-        ways = {
+        ways: dict[str, Callable[[], float | Array]] = {
             "warp": lambda: metrics.warp(self.weighted, self.area),
             "sauc": lambda: metrics.aroc(self.own, self.other) if self.other.any() else np.nan,
             "auc_judd": lambda: metrics.auc_judd(self.own, self.area),

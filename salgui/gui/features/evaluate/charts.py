@@ -31,8 +31,8 @@ class Curves(LineChart):
         styles[CENTRE] = Qt.PenStyle.DotLine
         self.show_lines(
             [
-                Line(row, *curve, _series(evaluation, row), styles.get(row, Qt.PenStyle.SolidLine))
-                for row, curve in getattr(evaluation, self._name).items()
+                Line(row, x, y, _series(evaluation, row), styles.get(row, Qt.PenStyle.SolidLine))
+                for row, (x, y) in getattr(evaluation, self._name).items()
             ]
         )
 
@@ -73,6 +73,7 @@ class Differences(Chart):
             if step > metrics.height() + 4:
                 above = QRectF(box.left() + 5, y - metrics.height() - 4, box.width() - 10, 0)
                 above.setHeight(metrics.height())
+                painter.fillRect(above.adjusted(0, 2, 0, -1), QColor(look.card))
                 numbers = str(difference).replace("-", "−")
                 room = int(above.width()) - metrics.horizontalAdvance(numbers) - 6
                 painter.setPen(QColor(look.text))

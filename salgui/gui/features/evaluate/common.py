@@ -17,6 +17,7 @@ from salgui.gui.dialogs import ask_folder, ask_save
 from salgui.gui.widgets.controls import add_action, menu_button
 from salgui.gui.window import Window
 from salgui.gui.worker import Worker
+from salgui.gui.writing import Writer
 
 FIGURES = "PNG picture (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 _EXPORTS = (
@@ -51,31 +52,17 @@ def left_out(evaluation: Evaluation) -> str:
     return f" {len(problems)} left out, such as {problems[0]}" if problems else ""
 
 
-def save_in_background(window: Window, path: Path, save: Callable[[], object]) -> None:
-    """Each file gets a thread of its own: on a shared one, a later request would drop it."""
-    worker = window.state.worker("Saving")
-
-    def ended(tell: Callable[[], object]) -> None:
-        worker.close()
-        tell()
-
-    worker.submit(
-        lambda _: save(),
-        lambda _: ended(partial(window.state.say, f"Saved {path.name}")),
-        lambda error: ended(partial(window.state.report, error)),
-    )
-
-
-def export_button(window: Window, outcome: Callable[[], Evaluation | Sweep | None]) -> QToolButton:
+def export_button(
+    window: Window, writer: Writer, outcome: Callable[[], Evaluation | Sweep | None]
+) -> QToolButton:
     def ask(text: str, filters: str, name: str, sheet: str) -> None:
         scored, dataset = outcome(), dataset_of(window).value
         if scored is None or dataset is None:
             return
 
         def save(path: Path) -> None:
-            save_in_background(
-                window, path, partial(save_report, scored, path, files_of(dataset), sheet)
-            )
+            write = partial(save_report, scored, path, files_of(dataset), sheet)
+            writer.submit(write, f"Saved {path.name}")
 
         ask_save(window, text.replace("&", ""), filters, f"{dataset.name}_{name}", save)
 

@@ -34,6 +34,7 @@ from salgui.gui.widgets.controls import (
 )
 from salgui.gui.widgets.progress import JobBar
 from salgui.gui.window import Window
+from salgui.gui.writing import Writer
 
 Models = dict[str, Pipeline | Path]
 _NO_DATASET = (
@@ -64,7 +65,7 @@ class View(QWidget):
             QCheckBox("Scanpaths"), "Scanpaths", "Also compare winner-take-all with the observers"
         )
         self.start = button("Score", "Score the models on every image", self._start, primary=True)
-        self.save = common.export_button(window, lambda: self.evaluation)
+        self.save = common.export_button(window, Writer(window, "Saving"), lambda: self.evaluation)
         self.jobs = JobBar(self._worker)
         models = menu_button("Models", "Choose what to score", self.models)
         self._bar = holding(
@@ -185,7 +186,7 @@ class View(QWidget):
         self.worst.show_items(ranked[::-1][:COUNT], of_what)
 
     def _open(self, item: Item) -> None:
-        name = self.table.current_row or ""
+        name = self.table.current_row
         model = self._scored.get(name)
         if isinstance(model, Pipeline) and model != self._state.pipeline.value:
             self._state.pipeline.set(model)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from salgui.engine.pipeline import Pipeline
 from salgui.evaluation.scoring import check_saliency, uniquely_named
 from salgui.files.presets import load_preset, preset_names
+from salgui.files.titles import preset_title
 from salgui.gui.dialogs import ask_folder, ask_open
 from salgui.gui.widgets.controls import add_action
 from salgui.gui.window import Window
@@ -41,7 +42,7 @@ class ModelMenu(QMenu):
         ticked = [(name, _loaded(c)) for a, (name, c) in self._choices.items() if a.isChecked()]
         tuned = self._pipeline.value
         if self._tuned.isChecked() and tuned.gives_saliency:
-            mine = _name_of(tuned), tuned
+            mine = preset_title(tuned), tuned
             ticked = [mine, *(pair for pair in ticked if pair != mine)]
         return uniquely_named(ticked)
 
@@ -88,8 +89,3 @@ class ModelMenu(QMenu):
 
 def _loaded(choice: Choice) -> Pipeline | Path:
     return load_preset(choice) if isinstance(choice, str) else choice
-
-
-def _name_of(tuned: Pipeline) -> str:
-    untouched = tuned.name in preset_names() and tuned == load_preset(tuned.name)
-    return tuned.name if untouched else f"{tuned.name} (tuned)"

@@ -15,6 +15,7 @@ from salgui.evaluation.datasets import Item
 from salgui.evaluation.metrics import SCANPATH_METRICS
 from salgui.evaluation.results import Estimate
 from salgui.evaluation.scanpaths import Observers, scanpath_of
+from salgui.files.titles import preset_title
 from salgui.gui.features.evaluate import common
 from salgui.gui.features.evaluate.table import ScoreTable
 from salgui.gui.images import output_image, picture_image
@@ -25,6 +26,7 @@ from salgui.gui.window import Window
 from salgui.maps import Array
 
 _MODEL, _PEOPLE = "#5cd6ff", "#ffd24d"
+_SAME_PLACE = 20
 
 
 class _Compared(NamedTuple):
@@ -51,7 +53,9 @@ class View(QWidget):
         bar = row(note, self.observer)
         bar.setStretch(0, 1)
         scores = holding(column(self.table, margin=4), "card")
-        self.setLayout(column(bar, row(self.model, self.people), scores, margin=5))
+        layout = column(bar, row(self.model, self.people), scores, margin=5)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self._state.watch(self, self._plan, self._show)
 
     def _plan(self) -> Callable[[Result], _Compared]:
@@ -94,9 +98,9 @@ def _compare(item: Item | None, result: Result) -> _Compared:
     model = scanpath_of(result) if result.pipeline.gives_saliency else np.empty((0, 2))
     images = picture_image(result.picture), output_image(result)
     if item is None:
-        return _Compared(result, images, model, [], {result.pipeline.name: {}})
+        return _Compared(result, images, model, [], {preset_title(result.pipeline): {}})
     observers = Observers(item.fixations, item.shape)
-    scores = {result.pipeline.name: observers.against(model), **observers.references()}
+    scores = {preset_title(result.pipeline): observers.against(model), **observers.references()}
     named = list(zip(observers.names, observers.paths, strict=True))
     return _Compared(result, images, model, named, scores)
 
@@ -110,5 +114,12 @@ def _draw_path(painter: QPainter, view: ImageView, points: Array, colour: str) -
     for pen in halo_pens(colour, 2):
         painter.setPen(pen)
         painter.drawPolyline(places)
+    # Returns to a place share a tag, or the last would hide the others.
+    tags: list[tuple[QPointF, list[str]]] = []
     for number, place in enumerate(places, 1):
-        draw_tag(painter, place, str(number), centred=True)
+        near = (visits for at, visits in tags if (at - place).manhattanLength() < _SAME_PLACE)
+        if (visits := next(near, None)) is None:
+            tags.append((place, visits := []))
+        visits.append(str(number))
+    for place, visits in tags:
+        draw_tag(painter, place, ", ".join(visits), centred=True)

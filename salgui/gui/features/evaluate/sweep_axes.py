@@ -11,7 +11,7 @@ from salgui.gui.state import State
 from salgui.gui.widgets.controls import Dropdown, described, label, row
 from salgui.stage import SLOTS
 
-_VALUES_TIP = "Values with spaces between them, or FIRST:LAST:COUNT. Enter applies them."
+_VALUES_TIP = "A list such as 0.5, 1, 2 or a range FIRST:LAST:COUNT. Enter applies them."
 
 
 def with_sigmoid(pipeline: Pipeline) -> Pipeline | None:
@@ -81,7 +81,7 @@ class SweepAxes(QWidget):
     def _usual(self, name: str) -> str:
         pipeline = self._state.pipeline.value
         source = (with_sigmoid(pipeline) if name in THESIS_GRID else None) or pipeline
-        return " ".join(map(value_text, usual_values(source, name)))
+        return ", ".join(map(value_text, usual_values(source, name)))
 
     def _chosen(self, _: str | None) -> None:
         names = [choice.value for choice in self.choices if choice.value]

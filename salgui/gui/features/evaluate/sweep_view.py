@@ -33,6 +33,7 @@ from salgui.gui.widgets.controls import (
 )
 from salgui.gui.widgets.progress import JobBar
 from salgui.gui.window import Window
+from salgui.gui.writing import Writer
 from salgui.maps import Array
 from salgui.ops.colourmaps import Scale
 from salgui.picture import Picture
@@ -49,6 +50,7 @@ class View(QWidget):
         self._window, self._state = window, window.state
         self._dataset = common.dataset_of(window)
         self._drawing, self._scoring = self._state.worker(), self._state.worker("Sweeping")
+        self._writer = Writer(window, "Saving")
         self.sweep: Sweep | None = None
         self._drawn: Drawn | None = None
         self._drawn_for: object = None
@@ -61,7 +63,7 @@ class View(QWidget):
         self.shown.setMinimumContentsLength(14)
         self.start = button("Score", "Score each cell on every image", self._score, primary=True)
         self.note = ElidedLabel(role="faint")
-        self.save_scores = common.export_button(window, lambda: self.sweep)
+        self.save_scores = common.export_button(window, self._writer, lambda: self.sweep)
         self.save_pictures = flat_button("Save…", "Save the grid as a figure", self._ask_save)
         self.jobs = JobBar(self._drawing, self._scoring)
         self.grid = SweepGrid()
@@ -208,8 +210,9 @@ class View(QWidget):
         inputs = [self._state.picture.path]
 
         def save(path: Path) -> None:
-            common.save_in_background(
-                self._window, path, lambda: save_figure(thumbnails_figure(*drawn[:2]), path, inputs)
+            self._writer.submit(
+                lambda: save_figure(thumbnails_figure(*drawn[:2]), path, inputs),
+                f"Saved {path.name}",
             )
 
         ask_save(self._window, "Save the sweep", common.FIGURES, "sweep.png", save)

@@ -72,8 +72,8 @@ class ScoreTable(PlainTable):
         self._sorted: tuple[int, bool] | None = None
 
     @property
-    def current_row(self) -> str | None:
-        return self.currentIndex().data(_ROW) or None
+    def current_row(self) -> str:
+        return self.currentIndex().data(_ROW) or ""
 
     def show_scores(
         self, scores: Mapping[str, Mapping[str, Estimate]], metrics: Sequence[str]

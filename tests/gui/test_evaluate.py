@@ -1,0 +1,169 @@
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
+
+import salgui
+from tests.evaluation.conftest import journals, study  # noqa: F401
+from tests.evaluation.study import write_maps
+from tests.gui.driving import (
+    LEFT,
+    action_in,
+    answer_dialog,
+    pick,
+    settle,
+    type_into,
+    wait_until,
+)
+
+
+@pytest.fixture
+def dataset(window, study):  # noqa: F811
+    view = window.tabs.open("evaluate")
+    assert not view.start.isVisible()
+    QTest.mouseClick(view.opener, LEFT)
+    answer_dialog(study)
+    settle(window)
+    opened = window.state.cell("dataset", None)
+    if opened.value is None:
+        opened.set(salgui.open_dataset(study))
+    settle(window)
+    return opened.value
+
+
+def score(window, view):
+    QTest.mouseClick(view.start, LEFT)
+    settle(window)
+
+
+def click_cell(table, row, column):
+    place = table.visualRect(table.model().index(row, column)).center()
+    QTest.mouseClick(table.viewport(), LEFT, pos=place)
+
+
+def names_in(table):
+    return [table.item(row, 0).text() for row in range(table.rowCount())]
+
+
+def test_chosen_models_get_the_librarys_scores(window, dataset, tmp_path):
+    view = window.tabs.open("evaluate")
+    window.state.edit({"l2.centre": 5})
+    action_in(view.models, "gbvs").trigger()
+    action_in(view.models, "Add a folder").trigger()
+    answer_dialog(write_maps(tmp_path / "ideal"))
+    score(window, view)
+    assert names_in(view.table) == [
+        "sim, changed",
+        "gbvs",
+        "ideal",
+        "centre baseline",
+        "human ceiling",
+    ]
+    expected = salgui.evaluate(dataset, window.state.pipeline.value).scores["sim"]
+    assert [view.table.item(0, n + 1).text() for n in range(10)] == list(
+        map(str, expected.values())
+    )
+    assert [line.name for line in view.curves[0].lines] == names_in(view.table)
+    window.state.edit({"l2.centre": 7})
+    assert view.note.text().startswith("Changed since")
+
+    action_in(view.save.menu(), "Table").trigger()
+    answer_dialog(tmp_path / "table.csv")
+    settle(window)
+    first = next(csv.DictReader((tmp_path / "table.csv").read_text().splitlines()))
+    assert float(first["nss"]) == expected["nss"].mean
+
+
+def test_sorting_and_the_way_to_the_worst_image(window, dataset):
+    view = window.tabs.open("evaluate")
+    action_in(view.models, "gbvs").trigger()
+    score(window, view)
+    scores, header = view.evaluation.scores, view.table.horizontalHeader()
+    column = view.evaluation.metrics.index("kl_density") + 1
+    place = header.rect().center()
+    place.setX(header.sectionViewportPosition(column) + 20)
+    QTest.mouseClick(header.viewport(), LEFT, pos=place)
+    best_first = sorted(scores, key=lambda row: scores[row]["kl_density"].mean)
+    assert names_in(view.table) == best_first
+
+    click_cell(view.table, best_first.index("gbvs"), column)
+    assert view.differences.rows["sim"][0] == view.evaluation.difference(
+        "sim", "gbvs", "kl_density"
+    )
+    QTest.keyClick(view.table, Qt.Key.Key_Return)
+    assert names_in(view.table) == best_first[::-1]
+    QTest.mouseClick(view.worst.pictures, LEFT, pos=view.worst.pictures.box(0).center().toPoint())
+    settle(window)
+    assert window.tabs.current == "layers"
+    assert window.state.picture.name == view.evaluation.ranking("gbvs", "kl_density")[-1][0]
+    assert window.state.pipeline.value.name == "gbvs"
+
+
+def test_cancelling_and_closing_the_dataset_show_no_scores(window, dataset):
+    view = window.tabs.open("evaluate")
+    QTest.mouseClick(view.start, LEFT)
+    view.jobs.findChild(QPushButton).click()
+    settle(window)
+    assert view.evaluation is None
+    score(window, view)
+    assert view.table.isVisible()
+    window.state.cell("dataset", None).set(None)
+    assert view.opener.isVisible()
+    assert not view.table.isVisible()
+
+
+def test_without_a_dataset_a_click_on_a_thumbnail_applies_it(window):
+    view = window.tabs.open("sweep")
+    settle(window)
+    assert view.grid.grid.shape == (6, 6)
+    click_cell(view.grid, 2, 1)
+    assert dict(window.state.pipeline.value["l3"]) == {"alpha": 1, "beta": 0.5}
+    QTest.keyClick(view.grid, Qt.Key.Key_Right)
+    QTest.keyClick(view.grid, Qt.Key.Key_Return)
+    assert window.state.pipeline.value["l3"].beta == 1
+    assert view.grid.applied == 2 * 6 + 2
+
+    pick(view.axes.choices[1], "nothing else")
+    pick(view.axes.choices[0], "centre – ")
+    type_into(view.axes.values[0], "5:9:3")
+    wait_until(lambda: view.grid.grid.axes == {"l2.centre": (5, 7, 9)})
+    assert window.snapshot()["sweep"] == {"l2.centre": "5:9:3"}
+    type_into(view.axes.values[0], "5, x")
+    wait_until(lambda: "must be a whole number" in view.note.text())
+
+
+def test_the_sweep_follows_every_preset(window):
+    window.restore({"sweep": {"l2.centre": "5, 7"}})
+    view = window.tabs.open("sweep")
+    for name in salgui.preset_names():
+        window.state.pipeline.set(salgui.load_preset(name))
+        assert view.grid.grid is None or view.axes.choices[0].value
+        assert salgui.evaluation.sweeps.Grid.of(view.axes.base(), view.axes.cell.value).cells
+
+
+def test_the_heat_map_has_the_librarys_scores(window, dataset):
+    window.restore({"sweep": {"l3.alpha": "1, 2", "l3.beta": "0, 3"}})
+    view = window.tabs.open("sweep")
+    pick(view.shown, "NSS")
+    settle(window)
+    expected = salgui.sweep(dataset, view.axes.base(), view.axes.cell.value).means("nss")
+    assert view.grid.item(1, 0).text().endswith(f"{expected[1, 0]:.3f}")
+    click_cell(view.grid, 1, 0)
+    assert dict(window.state.pipeline.value["l3"]) == {"alpha": 2, "beta": 0}
+    assert view.note.text().startswith("Click a cell to apply it. Centre baseline")
+    window.state.edit({"l2.centre": 5})
+    assert view.note.text().startswith("Changed since")
+
+
+def test_scanpaths_are_compared_on_the_open_image(window, dataset):
+    window.open(dataset[1].path)
+    view = window.tabs.open("scanpaths")
+    settle(window)
+    expected = salgui.evaluate(dataset, metrics="dtw").per_image
+    assert names_in(view.table) == list(expected)
+    assert view.table.item(0, 2).text() == f"{expected['sim']['dtw'][1]:.3f}"
+    assert view.observer.count() == 4
+    window.state.cell("dataset", None).set(None)
+    assert window.tabs.current == "layers"
