@@ -128,7 +128,7 @@ def test_ctrl_c_stops_the_command_and_the_next_one_resumes(study, journals, powe
         process.send_signal(signal.SIGINT)
         said = process.stderr.read()
     assert process.returncode == 130
-    assert said.splitlines()[1:] == ["Interrupted. The same command goes on from here."]
+    assert said.endswith("72 fixations\nInterrupted. The same command goes on from here.\n")
     assert "Resumed" in salgui_command(*words).err
 
 

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
 import salgui
+from salgui.evaluation.sweeps import Grid
 from tests.evaluation.conftest import journals, study  # noqa: F401
 from tests.evaluation.study import write_maps
 from tests.gui.driving import (
@@ -139,8 +140,7 @@ def test_the_sweep_follows_every_preset(window):
     view = window.tabs.open("sweep")
     for name in salgui.preset_names():
         window.state.pipeline.set(salgui.load_preset(name))
-        assert view.grid.grid is None or view.axes.choices[0].value
-        assert salgui.evaluation.sweeps.Grid.of(view.axes.base(), view.axes.cell.value).cells
+        assert Grid.of(view.axes.base(), view.axes.cell.value).cells
 
 
 def test_the_heat_map_has_the_librarys_scores(window, dataset):

@@ -42,6 +42,7 @@ class SweepAxes(QWidget):
         super().__init__()
         self._state, self.cell = state, state.cell("sweep", dict[str, str]())
         self.names: dict[str, str] = {}
+        self._offered: dict[str, tuple[str, str]] = {}
         self.choices = [
             Dropdown(name, tip, self._chosen)
             for name, tip in (("Sweep", "The parameter to vary"), ("By", "A second parameter"))
@@ -62,11 +63,16 @@ class SweepAxes(QWidget):
         return (with_sigmoid(pipeline) if wanted else None) or pipeline
 
     def follow(self) -> None:
-        """Show the cell, or the first two parameters if it names any that the pipeline lacks."""
+        """Show the cell, or two parameters afresh if a stage that it names has gone."""
         offered = sweepable(self._state.pipeline.value)
+        before, self._offered = self._offered or offered, offered
         self.names = {name: short for name, (short, _) in offered.items()}
-        if not self.cell.value or not offered.keys() >= self.cell.value.keys():
-            self.cell.value = {name: self._usual(name) for name in list(offered)[:2]}
+        swept = self.cell.value
+        if not swept or any(
+            n not in offered or before.get(n, offered[n]) != offered[n] for n in swept
+        ):
+            telling = sorted(offered, key=lambda name: (name in SLOTS, name.startswith("colour")))
+            self.cell.value = {name: self._usual(name) for name in telling[:2]}
         pairs = [(name, long) for name, (_, long) in offered.items()]
         self.choices[0].offer(pairs)
         self.choices[1].offer([(None, "nothing else"), *pairs])

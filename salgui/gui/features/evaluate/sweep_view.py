@@ -80,6 +80,7 @@ class View(QWidget):
         self._dataset.changed.connect(self._forget)
         for cell in (self._state.pipeline, self._state.scene, self.axes.cell):
             cell.changed.connect(self._follow)
+        self._scoring.busy_changed.connect(self._follow)
         self._forget()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -96,6 +97,7 @@ class View(QWidget):
         self.start.setVisible(has_dataset)
         self.shown.setVisible(has_dataset)
         self._present()
+        self._follow()
 
     def _request(self) -> object:
         """All that the cells depend on. Applying a cell leaves it the same."""
@@ -115,7 +117,8 @@ class View(QWidget):
     def _draw(self) -> None:
         picture = self._state.picture
         wanted = picture.token, self._request()
-        if not self.isVisible() or self.shown.value or wanted == self._drawn_for:
+        needless = self._scored() or self._scoring.busy or wanted == self._drawn_for
+        if needless or not self.isVisible():
             return
         self._drawn_for = wanted
         job = partial(self._thumbnails, picture, self.axes.base(), self.axes.cell.value)
@@ -157,7 +160,6 @@ class View(QWidget):
         job = partial(self._scores, dataset, self.axes.base(), self.axes.cell.value, metrics)
         then = partial(self._show_scores, self._request())
         self._scoring.submit(job, then, self._fail, interrupt=True)
-        self._explain()
 
     def _scores(
         self,
@@ -200,8 +202,10 @@ class View(QWidget):
             note += f" {sweep.beside(self.shown.value).capitalize()}."
         elif self._dataset.value is None:
             note += " With a dataset open, the cells can be scored."
-        elif self.shown.value:
+        elif self._scoring.busy:
             note += " These maps stay until the scores are in."
+        else:
+            note += " Score turns the cells into a heat map."
         self.note.setText(note)
 
     def _ask_save(self) -> None:
