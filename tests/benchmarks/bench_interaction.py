@@ -23,6 +23,7 @@ SHARES = np.linspace(0.2, 0.9, 24)
 def lab_rows(window):
     window.state.scene.set(Scene.of(Grating()))
     slider = window.show_panel("stimulus").findChild(QSlider, "period")
+    settle(window)
     seconds = drag_seconds(window, slider, SHARES)
     yield Row("A grating's slider to painted frame, `sim`", statistics.median(seconds))
     window.state.pipeline.set(salgui.load_preset("itti-koch"))

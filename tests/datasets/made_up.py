@@ -92,7 +92,7 @@ def asc(observer, shown="!V IMGLOAD CENTER my pictures\\{} 960 540", eyes="R", l
     return "\n".join(lines)
 
 
-def write_workbook(path, sheets):
+def write_workbook(path, sheets, last_row=""):
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -118,7 +118,7 @@ def write_workbook(path, sheets):
         parts = [("worksheet", f"worksheets/{n}.xml") for n in range(len(sheets))]
         book.writestr("xl/_rels/workbook.xml.rels", relations(*parts))
         for (_, part), rows in zip(parts, sheets.values(), strict=True):
-            body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+            body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows) + last_row
             book.writestr(
                 f"xl/{part}", f"<worksheet {main}><sheetData>{body}</sheetData></worksheet>"
             )

@@ -208,6 +208,15 @@ def test_a_copy_beside_a_table_is_not_counted_twice(read, study):
     assert listed(open_dataset(study, fixations=study / "copy.csv")) == EXPECTED
 
 
+def test_a_value_in_a_sheets_far_corner_is_refused_but_formatting_is_not(study):
+    corner = '<row r="1048576"><c r="XFD1048576"{}</row>'
+    made_up.write_workbook(study / "a.xlsx", {"a": [HEADER, *ROWS]}, corner.format(' s="0"/>'))
+    assert listed(open_dataset(study)) == EXPECTED
+    made_up.write_workbook(study / "a.xlsx", {"a": [HEADER, *ROWS]}, corner.format("><v>1</v></c>"))
+    with pytest.raises(SalguiError, match="stray cell"):
+        open_dataset(study)
+
+
 def test_the_row_limit(read):
     with pytest.raises(SalguiError, match="limit of 2,000,000 rows"):
         read(b"x,y\n" + b"1,2\n" * (text.MAX_ROWS + 1))

@@ -1,8 +1,7 @@
-"""The cells of delimited text and of workbooks, as text, in the columns that matter."""
+"""The cells of delimited text, in the columns that matter."""
 
 import csv
 import re
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -10,11 +9,10 @@ from pathlib import Path
 import polars as pl
 
 from salgui.errors import SalguiError
-from salgui.evaluation.datasets.tables.columns import Header, Rows, find_header, no_header
+from salgui.evaluation.datasets.tables.columns import Header, find_header, no_header
 from salgui.evaluation.datasets.tables.text import blocks
 
 HEAD_ROWS = 200
-MAX_WORKBOOK_BYTES = 600 * 2**20
 _SEPARATORS = "\t;,| "
 
 Sheet = tuple[str, Header, Iterable[pl.DataFrame]]
@@ -29,44 +27,6 @@ def text_sheet(path: Path, start: str, chosen: Mapping[str, str]) -> Sheet:
         if header := find_header(rows, chosen):
             return path.stem, header, _text_blocks(path, header, separator)
     raise no_header(readings[:-1], chosen)
-
-
-def workbook_sheets(path: Path, chosen: Mapping[str, str]) -> list[Sheet]:
-    """Every visible sheet that has a header of fixations."""
-    import fastexcel
-
-    sheets: list[Sheet] = []
-    readings: list[Rows] = []
-    try:
-        _check_unpacked_size(path)
-        # Given as bytes, the format is told by the content and not by the name.
-        book = fastexcel.read_excel(path.read_bytes())
-        for name in book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, dtypes="string")
-            if sheet.visible != "visible":
-                continue
-            cells = sheet.to_polars()
-            readings.append(rows := cells.head(HEAD_ROWS).fill_null("").rows())
-            if header := find_header(rows, chosen):
-                body = cells.slice(header.row + 1)
-                roles = {role: pl.nth(column) for role, column in header.columns.items()}
-                label = name if len(book.sheet_names) > 1 else path.stem
-                sheets.append((label, header, [body.select(**roles)]))
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, NotImplementedError, UnicodeError):
-        raise SalguiError("not a workbook that can be read; it may be damaged or locked") from None
-    if not sheets:
-        raise no_header(readings, chosen)
-    return sheets
-
-
-def _check_unpacked_size(path: Path) -> None:
-    size = path.stat().st_size
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            size = max(size, sum(member.file_size for member in archive.infolist()))
-    if size > MAX_WORKBOOK_BYTES:
-        limit = f"{MAX_WORKBOOK_BYTES // 2**20} MB when unpacked"
-        raise SalguiError(f"the workbook is past the limit of {limit}; save it as CSV")
 
 
 def _split_line(line: str, separator: str) -> list[str]:

@@ -8,11 +8,12 @@ from pathlib import Path
 import polars as pl
 
 from salgui.errors import SalguiError
-from salgui.evaluation.datasets.tables.cells import text_sheet, workbook_sheets
+from salgui.evaluation.datasets.tables.cells import text_sheet
 from salgui.evaluation.datasets.tables.columns import FIXATION_EVENT, Header, NotRecognised
 from salgui.evaluation.datasets.tables.eyelink import asc_rows, is_asc
 from salgui.evaluation.datasets.tables.numbers import numbers
 from salgui.evaluation.datasets.tables.text import MAX_ROWS, MAX_SAMPLES, blocks, check_size
+from salgui.evaluation.datasets.tables.workbooks import workbook_sheets
 from salgui.files.documents import naming
 
 PLACEMENT = ("left", "top", "width", "height", "anchor")
