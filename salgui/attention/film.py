@@ -5,10 +5,12 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
 
 from salgui.attention import scene
 from salgui.attention.scanpath import Scanpath, Shift
+from salgui.attention.scene import FIXED_BITS, fixed_points
 from salgui.maps import Array, Shape
 
 FPS = 25
@@ -19,8 +21,6 @@ _IMAGE_BOX, _SHEET_BOX = (486, 648), (140, 208)
 _MARGIN, _TITLE, _CAPTION = 12, 22, 46
 _PAPER, _INK, _DARK = (22, 24, 29), (235, 237, 240), (15, 15, 15)
 _MARKER = 11
-# Fractional bits of the points that OpenCV draws from.
-_BITS = 4
 
 
 def frame_times(scanpath: Scanpath) -> Array:
@@ -42,7 +42,7 @@ def frames(scanpath: Scanpath, times: Array) -> Iterator[Array]:
     for time in times:
         frame, shifts = blank.copy(), scene.shifts_by(scanpath, time)
         _paste(frame, _with_scanpath(picture, scanpath, time), _MARGIN, _MARGIN, _IMAGE_BOX)
-        for sheet, top in zip(scene.sheet_images(scanpath.run.at(time)), tops, strict=True):
+        for sheet, top in zip(scene.sheet_images(scanpath, scanpath.run.at(time)), tops, strict=True):
             _paste(frame, Image.fromarray(_fitted(sheet, _SHEET_BOX)), right, top, _SHEET_BOX)
         pen, line = ImageDraw.Draw(frame), size[0] - _CAPTION / 2
         caption = _caption(shifts[-1]) if shifts else scanpath.why_empty
@@ -60,14 +60,16 @@ def _with_scanpath(picture: Array, scanpath: Scanpath, time: float) -> Image.Ima
     pixels, shifts = picture.copy(), scene.shifts_by(scanpath, time)
     scale = max(picture.shape[:2]) / max(scanpath.result.shape)
 
-    def stroke(points: object, colour: scene.Rgb, closed: bool = False) -> None:
+    def stroke(points: ArrayLike, colour: scene.Rgb, closed: bool = False) -> None:
         for ink, width in ((_DARK, 4), (colour, 2)):
-            cv2.polylines(pixels, [_fixed(points)], closed, ink, width, cv2.LINE_AA, _BITS)
+            cv2.polylines(
+                pixels, [fixed_points(points)], closed, ink, width, cv2.LINE_AA, FIXED_BITS
+            )
 
     for arrow in scene.arrows(shifts, scale, _MARKER + 2):
         stroke(arrow.shaft, _INK)
         stroke(arrow.head, _INK, closed=True)
-        cv2.fillConvexPoly(pixels, _fixed(arrow.head), _INK, cv2.LINE_AA, _BITS)
+        cv2.fillConvexPoly(pixels, fixed_points(arrow.head), _INK, cv2.LINE_AA, FIXED_BITS)
     if shifts:
         stroke(scene.outline(scanpath, shifts[-1]) * scale, scene.FOCUS_COLOUR, closed=True)
     image = Image.fromarray(pixels)
@@ -77,11 +79,6 @@ def _with_scanpath(picture: Array, scanpath: Scanpath, time: float) -> Image.Ima
         pen.circle((at.real, at.imag), _MARKER, scene.feature_colour(shift.feature), _DARK)
         pen.text((at.real, at.imag), str(shift.index), _DARK, _font(13), "mm")
     return image
-
-
-def _fixed(points: object) -> Array:
-    at = np.asarray(points, complex) - (0.5 + 0.5j)
-    return np.round(np.column_stack([at.real, at.imag]) * 2**_BITS).astype(np.int32)
 
 
 def _fitted(pixels: Array, box: Shape) -> Array:

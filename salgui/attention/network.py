@@ -5,6 +5,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,8 @@ _SALIENCY_TAU = 15.0
 _INHIBITED_REVERSAL = -1.0
 # The conductance left after the set duration: about where a peak can beat its rivals again.
 _WORN_OFF = 0.37
-# A place fires only if its saliency is above 1/60 of the maximum.
-_COUPLING = 60.0
+# A place fires only if its saliency is above 1/100 of the maximum.
+_COUPLING = 100.0
 # The current that a winner's spike sends into the inhibitor.
 _ALARM = 2.0
 # σ of the preference for nearby places, as a share of the image's diagonal.
@@ -41,7 +42,7 @@ class Pace(NamedTuple):
     step: float
 
 
-PACES = {"lecture": Pace(40, 2, 2200, 10, 4), "human": Pace(160, 10, 24000, 36, 16)}
+PACES = {"lecture": Pace(20, 2, 6000, 8, 4), "human": Pace(80, 10, 90000, 32, 16)}
 
 
 class State(NamedTuple):
@@ -131,7 +132,11 @@ class Run:
 
     dynamics: Dynamics
     keyframes: Sequence[State]
-    duration: float
+
+    @property
+    def duration(self) -> float:
+        """The run ends on its last spike."""
+        return self.keyframes[-1].time
 
     def at(self, time: float) -> State:
         """The state at a time in ms, which is clipped to the run."""
@@ -141,11 +146,10 @@ class Run:
         return state
 
     def traces(self, units: Sequence[int]) -> Traces:
-        ends = [*(keyframe.time for keyframe in self.keyframes[1:]), self.duration]
         rows = [
             (state.time, state.saliency, state.winner)
-            for keyframe, end in zip(self.keyframes, ends, strict=True)
-            for state in self.dynamics.steps(keyframe.of_units(units), end)
+            for start, end in pairwise([*self.keyframes, self.keyframes[-1]])
+            for state in self.dynamics.steps(start.of_units(units), end.time)
         ]
         return Traces(*map(np.array, zip(*rows, strict=True)))
 
@@ -170,17 +174,14 @@ def simulate(
     state = State(0.0, rest, rest, rest, rest, pace.hold)
     drive = sheet.saliency
     if not drive.any():
-        return Run(dynamics, [state], 0.0)
+        return Run(dynamics, [state])
 
     keyframes: list[State] = []
-    finished = False
     while True:
         if cancel is not None and cancel.is_set():
             raise Cancelled
         state = state._replace(drive=_noisy(drive, settings.noise, random))
         keyframes.append(state)
-        if finished:
-            return Run(dynamics, keyframes, state.time + pace.release_tau)
         state = _until_spike(dynamics, state)
         if not state.fired:
             continue
@@ -191,6 +192,8 @@ def simulate(
             others = np.where(state.inhibition > 1e-9, state.inhibition, 0)
             state = state._replace(inhibition=np.where(region, settings.strength, others))
         keyframes.append(state)
+        if finished:
+            return Run(dynamics, keyframes)
         state = dynamics.advance(state, latency)._replace(
             winner=rest, hold=pace.hold, inhibitor=0.0, fired=False
         )

@@ -1,5 +1,6 @@
 """What a picture of attention holds. The window, the films and the figures all draw from it."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,29 +9,32 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from salgui.attention.network import State
 from salgui.attention.scanpath import Scanpath, Shift
 from salgui.maps import Array
+from salgui.ops.colourmaps import Scale, colour_table
 
 Rgb = tuple[int, int, int]
 
 FOCUS_COLOUR: Rgb = (255, 235, 90)
 MASK_TINT, BOOST_TINT = (25, 0, 10, 185), (40, 230, 120, 95)
+FIXED_BITS = 4
 SHEETS = ("Saliency sheet", "Winner sheet", "Inhibition of return")
 # Okabe and Ito's colours, which colour-blind viewers can tell apart.
 _FEATURE_COLOURS: dict[str, Rgb] = {
     "intensity": (230, 159, 0),
     "colour": (214, 110, 170),
     "orientation": (70, 170, 230),
-    "skin": (230, 110, 40),
-    "motion": (0, 175, 125),
+    "skin": (0, 175, 125),
+    "motion": (235, 100, 70),
     "flicker": (200, 190, 50),
-    "contrast": (0, 175, 125),
+    "contrast": (150, 130, 235),
 }
 _OTHER_COLOUR: Rgb = (155, 160, 170)
 _CIRCLE = np.exp(2j * np.pi * np.arange(72) / 72)
-_SMOOTHING = 4
+_SMOOTHING = 6
 
 
 class Arrow(NamedTuple):
@@ -76,20 +80,28 @@ def outline(scanpath: Scanpath, shift: Shift) -> Array:
     if shift.shape is None:
         return point_of(shift) + _CIRCLE * scanpath.radius * enlarged
     fine = cv2.resize(shift.shape.astype(np.float32), None, fx=_SMOOTHING, fy=_SMOOTHING)
-    inside = cv2.GaussianBlur(fine, (0, 0), _SMOOTHING / 2) > 0.5
+    fine = cv2.GaussianBlur(fine, (0, 0), _SMOOTHING)
+    inside = fine > 0.45 * fine.max()
     edges, _ = cv2.findContours(inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     edge = cv2.approxPolyDP(max(edges, key=len), 0.8, closed=True)[:, 0] + 0.5
     points: Array = (edge[:, 0] + 1j * edge[:, 1]) * scanpath.sheet.cell * enlarged / _SMOOTHING
     return points
 
 
-def sheet_images(state: State) -> list[Array]:
+def fixed_points(points: ArrayLike) -> Array:
+    """Complex points as OpenCV draws them with ``shift=FIXED_BITS``."""
+    at = np.asarray(points, complex) - (0.5 + 0.5j)
+    return np.round(np.column_stack([at.real, at.imag]) * 2**FIXED_BITS).astype(np.int32)
+
+
+def sheet_images(scanpath: Scanpath, state: State) -> list[Array]:
     """An RGB image, of one pixel a unit, for each of `SHEETS`."""
-    shunted = state.inhibition / (1 + state.inhibition)
+    # On this scale the exponential decay is an even fade.
+    inhibition = np.log1p(state.inhibition) / math.log1p(scanpath.settings.strength)
     return [
-        colours[(np.clip(values, 0, 1) * 255).astype(np.uint8)]
+        colours.take(Scale().levels(values), axis=0)
         for colours, values in zip(
-            sheet_colours(), (state.saliency, state.winner, shunted), strict=True
+            sheet_colours(), (state.saliency, state.winner, inhibition), strict=True
         )
     ]
 
@@ -97,11 +109,9 @@ def sheet_images(state: State) -> list[Array]:
 @cache
 def sheet_colours() -> list[Array]:
     """256 perceptually even colours for each of `SHEETS`."""
-    ramp = np.arange(256, dtype=np.uint8)[None]
-    named = [cv2.applyColorMap(ramp, each) for each in (cv2.COLORMAP_INFERNO, cv2.COLORMAP_VIRIDIS)]
     lab = np.linspace((4, 2, -10), (72, -8, -42), 256, dtype=np.float32)[None]
     blues = cv2.convertScaleAbs(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), alpha=255)
-    return [*(bgr[0, :, ::-1].copy() for bgr in named), blues[0]]
+    return [colour_table("inferno"), colour_table("viridis"), blues[0]]
 
 
 def tinted(pixels: Array, priority: Array | None) -> Array:

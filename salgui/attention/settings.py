@@ -13,10 +13,10 @@ BOOST = 5.0
 class Dab(NamedTuple):
     """A disc of the priority map; a later one covers an earlier one."""
 
-    x: Annotated[float, Field(ge=-1, le=2)]
+    x: Annotated[float, Field(ge=-1e4, le=1e4)]
     """As a share of the image's width."""
-    y: Annotated[float, Field(ge=-1, le=2)]
-    radius: Annotated[float, Field(gt=0, le=1000)]
+    y: Annotated[float, Field(ge=-1e4, le=1e4)]
+    radius: Annotated[float, Field(gt=0, le=1e4)]
     """As a share of the shorter side."""
     gain: Annotated[float, Field(ge=0, le=1000)]
     """0 masks, 1 changes nothing, more boosts."""
@@ -35,7 +35,7 @@ class Attention(Settings):
         16.7,
         1,
         50,
-        label="focus size",
+        label="focus",
         unit="%",
         help="The radius of the focus of attention, in % of the image's shorter side.",
     )
@@ -58,6 +58,7 @@ class Attention(Settings):
         50,
         60000,
         log=True,
+        label="lasts",
         unit="ms",
         help="How long the inhibition takes to wear off, so that the place can win again.",
     )

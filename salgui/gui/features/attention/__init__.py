@@ -1,0 +1,38 @@
+"""The Attention and Experiments tabs, their exports and their part of a snapshot."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from salgui.gui.features.attention.exporting import Exporter
+from salgui.gui.features.attention.playback import Playback
+from salgui.gui.widgets.controls import add_action
+from salgui.gui.window import Window
+
+ORDER = 30
+
+
+def install(window: Window) -> None:
+    playback = Playback(window.state)
+    exporter = Exporter(window, playback.settings)
+
+    def attention_view() -> QWidget:
+        from salgui.gui.features.attention.view import AttentionView
+
+        return AttentionView(window, playback, exporter, partial(window.tabs.open, "experiments"))
+
+    def experiments_view() -> QWidget:
+        from salgui.gui.features.attention.experiments import ExperimentsView
+
+        return ExperimentsView(window.state)
+
+    tip = "Watch a winner-take-all network move attention over the result"
+    window.add_tab("attention", "Attention", tip, attention_view, 10, wide=True)
+    tip = "Count the shifts to a search target, against set size and against noise"
+    window.add_tab("experiments", "Experiments", tip, experiments_view, 41, wide=True)
+    window.tabs.offer("experiments", False)
+    run = partial(window.tabs.open, "experiments")
+    add_action(window.menus["tools"], "Run the search e&xperiments", tip, run)
+    window.menus["export"].addSeparator()
+    exporter.fill(window.menus["export"])
+    window.remember("attention", playback.save, playback.restore)
