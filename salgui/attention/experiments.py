@@ -7,7 +7,6 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import cv2
 import numpy as np
 
 from salgui.attention.scanpath import DEFAULT_PRESET, Shift, attend
@@ -20,6 +19,7 @@ from salgui.files.atomic import suffix_among, write_text
 from salgui.files.figures import FIGURE_SUFFIXES, literal, new_figure, save_figure
 from salgui.files.presets import PresetLike, load_preset
 from salgui.files.sheets import csv_text
+from salgui.maps import Array
 from salgui.parameters import Settings, parameter
 from salgui.stimuli.base import Display
 from salgui.stimuli.search import Search
@@ -28,12 +28,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 EXPERIMENT_SUFFIXES = (".csv", *FIGURE_SUFFIXES)
+_HEADER = "experiment,model,condition,level,trials,mean_shifts,se,first_shift,found"
 BASELINE = "sfc"
 MOST_SHIFTS = 40
-SEARCHING = Attention(shifts=MOST_SHIFTS, focus=9, inhibition="disc", duration=60000)
-"""A focus that covers one bar, and inhibition that lasts the trial, so no bar is checked twice."""
-# How far from a bar a shift may land and still be on it, as a share of the display's side.
-_REACH = 0.04
+SEARCHING = Attention(shifts=MOST_SHIFTS, inhibition="disc", duration=60000)
+"""The inhibition lasts the whole trial, so no place is searched twice."""
 
 
 class Experiment(NamedTuple):
@@ -76,19 +75,19 @@ class Curve(NamedTuple):
     experiment: Experiment
     model: str
     condition: str
-    shifts: Any
+    shifts: Array
     """The shifts to the target, with a row for each level and a column for each trial."""
 
     @property
-    def mean(self) -> Any:
+    def mean(self) -> Array:
         """A trial that never reached the target counts as `MOST_SHIFTS`."""
-        return np.minimum(self.shifts, MOST_SHIFTS).mean(axis=1)
+        return np.asarray(np.minimum(self.shifts, MOST_SHIFTS).mean(axis=1))
 
     @property
-    def error(self) -> Any:
+    def error(self) -> Array:
         """The standard error of the mean."""
         spread = np.minimum(self.shifts, MOST_SHIFTS).std(axis=1)
-        return spread / np.sqrt(max(self.shifts.shape[1] - 1, 1))
+        return np.asarray(spread / np.sqrt(max(self.shifts.shape[1] - 1, 1)))
 
 
 @dataclass(frozen=True)
@@ -100,17 +99,6 @@ class Findings:
         return list(dict.fromkeys(curve.model for curve in self.curves))
 
     def csv(self) -> str:
-        header = [
-            "experiment",
-            "model",
-            "condition",
-            "level",
-            "trials",
-            "mean_shifts",
-            "se",
-            "first_shift",
-            "found",
-        ]
         rows = [
             (
                 *(curve.experiment.name, curve.model, curve.condition, level, len(shifts)),
@@ -124,7 +112,7 @@ class Findings:
                 curve.experiment.levels, curve.shifts, curve.mean, curve.error, strict=True
             )
         ]
-        return csv_text(header, rows)
+        return csv_text(_HEADER.split(","), rows)
 
     def figure(self) -> "Figure":
         """A plot for each experiment and model."""
@@ -191,14 +179,15 @@ def search_experiments(
     return Findings(curves)
 
 
-def shifts_to_target(result: Result, display: Display, settings: Attention = SEARCHING) -> float:
-    """The number of the first shift that lands on the display's target; infinity if none does."""
-    away = cv2.distanceTransform((~display.regions["target"]).view(np.uint8), cv2.DIST_L2, 3)
+def shifts_to_target(result: Result, display: Display) -> float:
+    """The number of the first shift whose focus touches the target; infinity if none does."""
+    rows, columns = np.nonzero(display.regions["target"])
+    radius = SEARCHING.focus / 100 * min(result.shape)
 
     def on_target(shift: Shift) -> bool:
-        return bool(away[shift.y, shift.x] <= _REACH * min(away.shape))
+        return bool(np.hypot(columns - shift.x, rows - shift.y).min() <= radius)
 
-    scanpath = attend(result, settings, until=on_target)
+    scanpath = attend(result, SEARCHING, until=on_target)
     return len(scanpath) if scanpath and on_target(scanpath[-1]) else np.inf
 
 

@@ -1,6 +1,5 @@
 """A scanpath as a table, a figure or a film."""
 
-import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,11 +9,11 @@ import numpy as np
 from salgui.attention import scene
 from salgui.attention.scanpath import Scanpath
 from salgui.attention.units import THRESHOLD
-from salgui.errors import Cancelled
 from salgui.files.atomic import atomic_path, suffix_among, write_text
 from salgui.files.figures import FIGURE_SUFFIXES, literal, new_figure, save_figure
 from salgui.files.plates import draw_output
 from salgui.files.sheets import csv_text
+from salgui.files.video import write_video
 from salgui.maps import Array
 
 if TYPE_CHECKING:
@@ -32,7 +31,6 @@ def save_scanpath(
     *,
     explain: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
-    cancel: threading.Event | None = None,
 ) -> None:
     """Write whatever the file's suffix asks for."""
     suffix = suffix_among(path, SCANPATH_SUFFIXES)
@@ -43,13 +41,10 @@ def save_scanpath(
         return save_figure(scanpath_figure(scanpath), path, inputs)
 
     from salgui.attention import film
-    from salgui.files.video import write_video
 
     def frames() -> Iterator[Array]:
         times = film.frame_times(scanpath)
         for done, frame in enumerate(film.frames(scanpath, times)):
-            if cancel is not None and cancel.is_set():
-                raise Cancelled
             progress(done, len(times))
             yield frame
 
@@ -98,14 +93,24 @@ def _draw_scanpath(axes: "Axes", scanpath: Scanpath) -> None:
         return at.real, at.imag
 
     edged = [withStroke(linewidth=2.4, foreground="black")]
-    for arrow in scene.arrows(scanpath, 1, max(scanpath.result.shape) / 48):
+    gap = max(scanpath.result.shape) / 48
+    for arrow in scene.arrows(scanpath, 1, gap):
         axes.plot(*xy(arrow.shaft), color="white", linewidth=1.2, path_effects=edged)
         axes.fill(*xy(arrow.head), color="white", linewidth=0, path_effects=edged, zorder=2)
     for shift in scene.latest_at_each_place(scanpath):
         colour = _unit_colour(shift.feature)
         axes.fill(*xy(scene.outline(scanpath, shift)), fill=False, edgecolor=colour, linewidth=0.9)
         disc = {"boxstyle": "circle,pad=0.25", "facecolor": colour, "linewidth": 0.6}
-        axes.text(shift.x, shift.y, str(shift.index), ha="center", va="center", size=7, bbox=disc)
+        at = scene.marker_point(shift, scanpath.result.shape, 1, gap)
+        axes.text(
+            at.real - 0.5,
+            at.imag - 0.5,
+            str(shift.index),
+            ha="center",
+            va="center",
+            size=7,
+            bbox=disc,
+        )
 
 
 def _draw_traces(axes: "Axes", scanpath: Scanpath) -> None:

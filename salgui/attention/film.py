@@ -42,7 +42,9 @@ def frames(scanpath: Scanpath, times: Array) -> Iterator[Array]:
     for time in times:
         frame, shifts = blank.copy(), scene.shifts_by(scanpath, time)
         _paste(frame, _with_scanpath(picture, scanpath, time), _MARGIN, _MARGIN, _IMAGE_BOX)
-        for sheet, top in zip(scene.sheet_images(scanpath, scanpath.run.at(time)), tops, strict=True):
+        for sheet, top in zip(
+            scene.sheet_images(scanpath, scanpath.run.at(time)), tops, strict=True
+        ):
             _paste(frame, Image.fromarray(_fitted(sheet, _SHEET_BOX)), right, top, _SHEET_BOX)
         pen, line = ImageDraw.Draw(frame), size[0] - _CAPTION / 2
         caption = _caption(shifts[-1]) if shifts else scanpath.why_empty
@@ -75,7 +77,7 @@ def _with_scanpath(picture: Array, scanpath: Scanpath, time: float) -> Image.Ima
     image = Image.fromarray(pixels)
     pen = ImageDraw.Draw(image)
     for shift in scene.latest_at_each_place(shifts):
-        at = scene.point_of(shift) * scale
+        at = scene.marker_point(shift, scanpath.result.shape, scale, _MARKER)
         pen.circle((at.real, at.imag), _MARKER, scene.feature_colour(shift.feature), _DARK)
         pen.text((at.real, at.imag), str(shift.index), _DARK, _font(13), "mm")
     return image

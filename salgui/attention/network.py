@@ -21,13 +21,13 @@ _SALIENCY_TAU = 15.0
 _INHIBITED_REVERSAL = -1.0
 # The conductance left after the set duration: about where a peak can beat its rivals again.
 _WORN_OFF = 0.37
-# A place fires only if its saliency is above 1/100 of the maximum.
-_COUPLING = 100.0
+# A place fires only if its saliency is above 1/1000 of the maximum.
+_COUPLING = 1000.0
 # The current that a winner's spike sends into the inhibitor.
 _ALARM = 2.0
 # σ of the preference for nearby places, as a share of the image's diagonal.
 _NEAR = 0.2
-_STEPS_PER_KEYFRAME = 25
+_STEPS_PER_KEYFRAME = 40
 
 
 class Pace(NamedTuple):
@@ -42,7 +42,7 @@ class Pace(NamedTuple):
     step: float
 
 
-PACES = {"lecture": Pace(20, 2, 6000, 8, 4), "human": Pace(80, 10, 90000, 32, 16)}
+PACES = {"lecture": Pace(20, 2, 75_000, 8, 4), "human": Pace(80, 10, 1_000_000, 32, 16)}
 
 
 class State(NamedTuple):
@@ -57,6 +57,8 @@ class State(NamedTuple):
     winner: Array
     hold: float
     """The global inhibition: a conductance on the winner sheet."""
+    step: float
+    """The length of the steps that follow."""
     inhibitor: float = 0.0
     fired: bool = False
     """Whether a winner's spike is driving the inhibitor, which has yet to answer."""
@@ -96,7 +98,7 @@ class Dynamics:
             winner, inhibitor = self._winner(state, saliency, time), 0.0
         hold = state.hold * math.exp(-time / self.pace.release_tau)
         sheets = state.drive, saliency, inhibition * fading, winner
-        return State(state.time + time, *sheets, hold, float(inhibitor), state.fired)
+        return State(state.time + time, *sheets, hold, state.step, float(inhibitor), state.fired)
 
     def _winner(self, state: State, saliency: Array, time: float) -> Array:
         tau = self.pace.winner_tau
@@ -112,7 +114,7 @@ class Dynamics:
         """This state and those that follow it, the last one at ``until``."""
         yield state
         while until - state.time > 1e-9:
-            state = self.advance(state, min(self.pace.step, until - state.time))
+            state = self.advance(state, min(state.step, until - state.time))
             yield state
 
     def crossing(self, before: State, after: State) -> State:
@@ -171,7 +173,7 @@ def simulate(
     random = np.random.default_rng(settings.seed)
     rest = np.zeros_like(sheet.saliency)
     # The image's onset fires the inhibitor, so the first shift takes as long as any other.
-    state = State(0.0, rest, rest, rest, rest, pace.hold)
+    state = State(0.0, rest, rest, rest, rest, pace.hold, pace.step)
     drive = sheet.saliency
     if not drive.any():
         return Run(dynamics, [state])
@@ -184,6 +186,8 @@ def simulate(
         keyframes.append(state)
         state = _until_spike(dynamics, state)
         if not state.fired:
+            # Nothing can fire until some inhibition wears off, which longer steps follow as well.
+            state = state._replace(step=max(pace.step, dynamics.inhibition_tau / 25))
             continue
         unit = int(state.winner.argmax())
         region, finished = shift_to(unit, state.time)
@@ -195,7 +199,7 @@ def simulate(
         if finished:
             return Run(dynamics, keyframes)
         state = dynamics.advance(state, latency)._replace(
-            winner=rest, hold=pace.hold, inhibitor=0.0, fired=False
+            winner=rest, hold=pace.hold, step=pace.step, inhibitor=0.0, fired=False
         )
         drive = sheet.saliency * _proximity(sheet, unit, settings.proximity)
 
@@ -203,7 +207,7 @@ def simulate(
 def _until_spike(dynamics: Dynamics, state: State) -> State:
     """The state at the next spike or, if none comes soon, at the next keyframe."""
     for _ in range(_STEPS_PER_KEYFRAME):
-        before, state = state, dynamics.advance(state, dynamics.pace.step)
+        before, state = state, dynamics.advance(state, state.step)
         if state.winner.max() >= THRESHOLD:
             return dynamics.crossing(before, state)._replace(fired=True)
     return state

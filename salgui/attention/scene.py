@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from salgui.attention.network import State
 from salgui.attention.scanpath import Scanpath, Shift
-from salgui.maps import Array
+from salgui.maps import Array, Shape
 from salgui.ops.colourmaps import Scale, colour_table
 
 Rgb = tuple[int, int, int]
@@ -63,6 +63,16 @@ def point_of(shift: Shift) -> complex:
     return complex(shift.x + 0.5, shift.y + 0.5)
 
 
+def marker_point(shift: Shift, shape: Shape, scale: float, radius: float) -> complex:
+    """Where a shift's number goes on an image enlarged by ``scale``: never cut by its edge."""
+    at, (height, width) = point_of(shift) * scale, shape
+
+    def within(value: float, side: float) -> float:
+        return min(max(value, radius), side - radius) if side > 2 * radius else side / 2
+
+    return complex(within(at.real, width * scale), within(at.imag, height * scale))
+
+
 def arrows(shifts: Sequence[Shift], scale: float, gap: float) -> Iterator[Arrow]:
     """Arrows on an image enlarged by ``scale``, that stop ``gap`` short of each place."""
     for origin, shift in pairwise(shifts):
@@ -91,7 +101,7 @@ def outline(scanpath: Scanpath, shift: Shift) -> Array:
 def fixed_points(points: ArrayLike) -> Array:
     """Complex points as OpenCV draws them with ``shift=FIXED_BITS``."""
     at = np.asarray(points, complex) - (0.5 + 0.5j)
-    return np.round(np.column_stack([at.real, at.imag]) * 2**FIXED_BITS).astype(np.int32)
+    return np.asarray(np.round(np.column_stack([at.real, at.imag]) * 2**FIXED_BITS), np.int32)
 
 
 def sheet_images(scanpath: Scanpath, state: State) -> list[Array]:

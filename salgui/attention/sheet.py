@@ -76,11 +76,13 @@ def prioritised(saliency: Array, priority: Array) -> Array:
 
 
 def _checked_gains(gains: ArrayLike, shape: Shape) -> Array:
-    values = np.asarray(gains)
-    numeric = values.dtype.kind in "buif" and values.ndim == 2 and values.size
-    if not (numeric and values.min() >= 0 and values.max() <= 1000):
+    try:
+        values = np.asarray(gains, np.float32)
+    except (TypeError, ValueError):
+        values = np.empty(0, np.float32)
+    if not (values.ndim == 2 and values.size and values.min() >= 0 and values.max() <= 1000):
         raise SalguiError(
             "the priority map must be a 2-D array of gains from 0 to 1000: 0 masks, 1 changes "
             "nothing and more boosts"
         )
-    return cv2.resize(values.astype(np.float32), shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    return cv2.resize(values, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)

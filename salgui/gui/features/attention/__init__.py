@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from salgui.gui.features.attention.exporting import Exporter
+from salgui.gui.features.attention.exporting import ScanpathExporter
 from salgui.gui.features.attention.playback import Playback
 from salgui.gui.widgets.controls import add_action
 from salgui.gui.window import Window
@@ -14,7 +14,7 @@ ORDER = 30
 
 def install(window: Window) -> None:
     playback = Playback(window.state)
-    exporter = Exporter(window, playback.settings)
+    exporter = ScanpathExporter(window, playback.settings)
 
     def attention_view() -> QWidget:
         from salgui.gui.features.attention.view import AttentionView
@@ -24,7 +24,7 @@ def install(window: Window) -> None:
     def experiments_view() -> QWidget:
         from salgui.gui.features.attention.experiments import ExperimentsView
 
-        return ExperimentsView(window.state)
+        return ExperimentsView(window.state, exporter.writer)
 
     tip = "Watch a winner-take-all network move attention over the result"
     window.add_tab("attention", "Attention", tip, attention_view, 10, wide=True)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from salgui.attention.experiments import EXPERIMENTS, MOST_SHIFTS, Curve, Experiment, Findings, Trials, search_experiments
+from salgui.attention.experiments import (
+    EXPERIMENTS,
+    MOST_SHIFTS,
+    Curve,
+    Experiment,
+    Findings,
+    Trials,
+    search_experiments,
+)
 from salgui.attention.scanpath import DEFAULT_PRESET
 from salgui.errors import SalguiError
 from salgui.gui.dialogs import ask_save
@@ -21,14 +30,15 @@ from salgui.gui.widgets.controls import STRETCH, Dropdown, button, column, holdi
 from salgui.gui.widgets.form import SettingsForm
 from salgui.gui.widgets.painting import LEFT, MIDDLE, polyline
 from salgui.gui.widgets.progress import JobBar
+from salgui.gui.writing import Writer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ABOUT = (
-    "Each point is the mean number of shifts until the focus lands on the target, with its standard "
-    f"error; a search gives up after {MOST_SHIFTS}. A flat line at 1 is pop-out. On the right is the "
-    "lecture's rival, spatial frequency content (sfc), on the same displays."
+    "Each point is the mean number of shifts until the focus touches the target, with its "
+    f"standard error; a search gives up after {MOST_SHIFTS}. A flat line at 1 is pop-out. On the "
+    "right is the lecture's rival, spatial frequency content (sfc), on the same displays."
 )
 _FILTERS = "CSV (*.csv);;PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 
@@ -57,7 +67,9 @@ class Plot(Chart):
             painter.setPen(QPen(series_colour(series), 2))
             painter.setBrush(series_colour(series))
             # Curves that all pop out would hide one another.
-            across = frame.x(np.array(self.experiment.levels)) + 6 * (series - (len(self.curves) - 1) / 2)
+            across = frame.x(np.array(self.experiment.levels)) + 6 * (
+                series - (len(self.curves) - 1) / 2
+            )
             painter.drawPolyline(polyline(across, frame.y(curve.mean)))
             for x, mean, error in zip(across.tolist(), curve.mean, curve.error, strict=True):
                 low, middle, high = frame.y(mean + np.array([-error, 0, error])).tolist()
@@ -66,20 +78,25 @@ class Plot(Chart):
             key = frame.box.topLeft() + QPointF(14, (series + 0.8) * line)
             painter.drawEllipse(key, 3, 3)
             painter.setPen(QColor(colours().text))
-            painter.drawText(QRectF(key.x() + 9, key.y() - line, 200, 2 * line), LEFT, curve.condition)
+            painter.drawText(
+                QRectF(key.x() + 9, key.y() - line, 200, 2 * line), LEFT, curve.condition
+            )
 
 
 class ExperimentsView(QWidget):
     """Runs by itself when first shown."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, writer: Writer) -> None:
         super().__init__()
         self._state, self._worker = state, state.worker("Searching")
+        self._writer = writer
         self.findings: Findings | None = None
         self._started = False
         self.model = Dropdown("Model", "The model that searches", lambda _: self.run())
         self.model.offer([(DEFAULT_PRESET, DEFAULT_PRESET), (None, "the present pipeline")])
-        self.model.setMinimumWidth(self.fontMetrics().horizontalAdvance("the present pipeline") + 30)
+        self.model.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("the present pipeline") + 30
+        )
         self.form = SettingsForm(Trials(), only=["trials"])
         self.form.refused.connect(state.report)
         self.start = button("Run", "Run both experiments", self.run, primary=True)
@@ -127,5 +144,5 @@ class ExperimentsView(QWidget):
         ask_save(self, "Save the experiments", _FILTERS, "search-experiments", self._save)
 
     def _save(self, path: Path) -> None:
-        assert (findings := self.findings) is not None
-        self._state.worker("Saving").submit(lambda _: findings.save(path), lambda _: self._state.say(f"Saved {path}"))
+        assert self.findings is not None
+        self._writer.submit(partial(self.findings.save, path), f"Saved {path}")

@@ -1,6 +1,5 @@
 """Saving the scanpath from the window."""
 
-import threading
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from salgui.gui.cells import Cell
 from salgui.gui.dialogs import ask_save
 from salgui.gui.widgets.controls import add_action
 from salgui.gui.window import Window
+from salgui.gui.writing import Writer
 
 _KINDS = (
     ("Attention as &GIF…", "The animation, in slow motion", "GIF (*.gif)"),
@@ -24,9 +24,10 @@ _KINDS = (
 )
 
 
-class Exporter:
+class ScanpathExporter:
     def __init__(self, window: Window, settings: Cell[Attention]) -> None:
         self._window, self._settings = window, settings
+        self.writer = Writer(window, "Saving")
 
     def fill(self, menu: QMenu) -> None:
         for text, tip, filters in _KINDS:
@@ -39,14 +40,10 @@ class Exporter:
     def _save(self, path: Path) -> None:
         state, settings = self._window.state, self._settings.value
         picture, pipeline = state.picture, state.pipeline.value
-        # A worker of its own, or a later export would take the place of one that is waiting.
-        worker = state.worker(f"Saving {path.name}")
 
-        def save(cancel: threading.Event) -> None:
-            from salgui.attention.exports import save_scanpath
+        def save() -> None:
             from salgui.attention.scanpath import attend
 
-            scanpath = attend(state.engine.run(picture, pipeline, cancel), settings, cancel=cancel)
-            save_scanpath(scanpath, path, progress=worker.progressed.emit, cancel=cancel)
+            attend(state.engine.run(picture, pipeline), settings).save(path)
 
-        worker.submit(save, lambda _: state.say(f"Saved {path}"))
+        self.writer.submit(save, f"Saved {path}")

@@ -72,8 +72,10 @@ def draw_scanpath(painter: QPainter, view: ImageView, scanpath: Scanpath, time: 
             painter.drawPolyline(polygon(arrow.shaft))
             painter.drawPolygon(polygon(arrow.head))
     painter.setOpacity(1)
+    # On a panorama a number may be taller than the image.
+    painter.setClipping(False)
     for shift in scene.latest_at_each_place(shifts):
-        at = scene.point_of(shift) * scale
+        at = scene.marker_point(shift, view.shape, scale, radius)
         draw_marker(painter, QPointF(at.real, at.imag), radius, shift)
 
     # A ripple marks each spike, even one at the place that already has the focus.

@@ -65,7 +65,7 @@ def traces_image(
 ) -> QImage:
     """The curves alone, drawn once for a run so that a frame only copies them."""
     width, height = (max(side, 1) * _OVERSAMPLING for side in (size.width(), size.height()))
-    ground = np.array(QColor(look.card).getRgb()[:3])
+    ground = np.array(list(bytes.fromhex(look.card.removeprefix("#"))))
     canvas = cv2.rectangle(
         np.empty((height, width, 3), np.uint8), (0, 0), (width, height), ground.tolist(), cv2.FILLED
     )
@@ -168,7 +168,7 @@ class Timeline(QWidget):
             x = plot.left() + shift.time_ms * scale
             if x < clear:
                 continue
-            clear = x + 2.2 * radius
+            clear = x + 1.7 * radius
             painter.setPen(QPen(QColor(colours().text), 2))
             painter.drawLine(QPointF(x, row - 3), QPointF(x, row + 3))
             painter.setOpacity(1 if shift.time_ms <= now else 0.25)

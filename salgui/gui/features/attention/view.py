@@ -15,7 +15,7 @@ from salgui.attention.scanpath import Scanpath, attend
 from salgui.attention.settings import BOOST, MASK, Attention
 from salgui.engine.result import Result
 from salgui.errors import Cancelled
-from salgui.gui.features.attention.exporting import Exporter
+from salgui.gui.features.attention.exporting import ScanpathExporter
 from salgui.gui.features.attention.picture import Brush, draw_scanpath
 from salgui.gui.features.attention.playback import Playback
 from salgui.gui.features.attention.sheets import Sheets
@@ -66,7 +66,7 @@ class AttentionView(QWidget):
         self,
         window: Window,
         playback: Playback,
-        exporter: Exporter,
+        exporter: ScanpathExporter,
         experiment: Callable[[], object],
     ) -> None:
         super().__init__()
@@ -101,7 +101,7 @@ class AttentionView(QWidget):
     def scanpath(self) -> Scanpath | None:
         return None if self._prepared is None else self._prepared.scanpath
 
-    def _lay_out(self, exporter: Exporter, experiment: Callable[[], object]) -> None:
+    def _lay_out(self, exporter: ScanpathExporter, experiment: Callable[[], object]) -> None:
         self.brushes: dict[str, QPushButton] = {}
         for text, tip, gain in _BRUSHES:
             self.brushes[text] = button(text, tip, partial(self._choose_brush, text, gain))

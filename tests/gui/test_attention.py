@@ -1,0 +1,195 @@
+import tomllib
+
+import numpy as np
+import pytest
+import tomli_w
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from salgui.attention.scanpath import scan
+from salgui.files.samples import sample, sample_path
+from salgui.gui.images import pixels_of
+from salgui.gui.state import Scene
+from salgui.picture import Picture
+from tests.commands import salgui_command
+from tests.gui.driving import (
+    LEFT,
+    action_in,
+    answer_dialog,
+    drag,
+    pause,
+    pick,
+    settle,
+    type_into,
+    wait_until,
+)
+
+COFFEE = {"image": {"sample": "coffee"}, "pipeline": {"preset": "itti-koch"}}
+
+
+@pytest.fixture
+def view(window):
+    window.restore(COFFEE)
+    settle(window)
+    shown = window.tabs.open("attention")
+    settle(window)
+    return shown
+
+
+def click(button):
+    QTest.mouseClick(button, LEFT)
+
+
+def looks(widget):
+    return pixels_of(widget.grab().toImage())
+
+
+def test_the_window_shows_and_exports_the_same_scanpath_as_library_and_command(
+    window, view, tmp_path
+):
+    assert list(view.scanpath) == list(scan(sample("coffee")))
+    action_in(window.menus["export"], "Scanpath table").trigger()
+    answer_dialog(tmp_path / "path")
+    settle(window)
+    assert (tmp_path / "path.csv").read_text() == salgui_command("scan", sample_path("coffee")).out
+
+
+def test_it_plays_pauses_and_ends_on_the_last_shift(view):
+    click(view.transport.play)
+    wait_until(lambda: 0 < view.playback.time < view.playback.duration)
+    click(view.transport.play)
+    paused = view.playback.time
+    pause(50)
+    assert view.playback.time == paused
+    drag(view.transport.speed, [1])
+    click(view.transport.restart)
+    assert (view.playback.time, view.playback.speed) == (0, 1)
+    wait_until(lambda: not view.playback.playing)
+    assert view.why.shift is view.scanpath[-1]
+
+
+def test_stepping_and_scrubbing_go_both_ways(view):
+    QTest.keyClick(view.timeline, Qt.Key.Key_Home)
+    assert view.why.shift is None
+    click(view.transport.next)
+    second = view.scanpath[1]
+    view.image.setFocus()
+    QTest.keyClick(view.image, Qt.Key.Key_Period)
+    assert view.playback.time == second.time_ms
+    assert view.why.title == f"Shift 2: {second.feature}"
+    assert second.reason.key.label in view.why.details
+    sheets, picture = looks(view.sheets), looks(view.image)
+    later = QPoint(round(view.timeline.x_of(view.scanpath[2].time_ms + 9)), 50)
+    QTest.mouseClick(view.timeline, LEFT, pos=later)
+    assert view.why.shift.index == 3
+    assert not np.array_equal(looks(view.sheets), sheets)
+    click(view.transport.back)
+    click(view.transport.back)
+    assert np.array_equal(looks(view.sheets), sheets)
+    assert np.array_equal(looks(view.image), picture)
+    first = view.scanpath[0]
+    QTest.mouseClick(view.image, LEFT, pos=view.image.to_widget(first.x, first.y).toPoint())
+    assert view.why.shift is first
+
+
+def test_a_parameter_updates_the_run_in_place_and_can_be_undone(window, view):
+    before = list(view.scanpath)
+    view.playback.seek(100)
+    pick(view.form.findChild(QWidget, "inhibition"), "off")
+    settle(window)
+    assert len({(shift.x, shift.y) for shift in view.scanpath}) == 1
+    assert view.playback.time == 100
+    action_in(window.menus["edit"], "Undo").trigger()
+    settle(window)
+    assert list(view.scanpath) == before
+
+
+def test_a_stroke_masks_the_winner_and_is_one_undo_step(window, view):
+    first = view.scanpath[0]
+    at = view.image.to_widget(first.x, first.y).toPoint()
+    click(view.brushes["Mask"])
+    QTest.mousePress(view.image, LEFT, pos=at - QPoint(30, 0))
+    QTest.mouseMove(view.image, at + QPoint(30, 0))
+    QTest.mouseRelease(view.image, LEFT, pos=at + QPoint(30, 0))
+    settle(window)
+    assert np.linalg.norm(view.scanpath.points - (first.x, first.y), axis=1).min() > 20
+    window.state.history.undo()
+    settle(window)
+    assert view.scanpath[0] == first
+
+
+def test_the_keyboard_boosts_the_middle_and_a_new_image_starts_unpainted(window, view):
+    click(view.brushes["Boost"])
+    QTest.keyClick(view.image, Qt.Key.Key_Return)
+    settle(window)
+    assert np.hypot(*(view.scanpath.points[0] - (300, 200))) < 40
+    window.restore({"image": {"sample": "coins"}})
+    settle(window)
+    assert view.scanpath.priority is None
+
+
+def test_the_strongest_map_opens_in_the_layers_tab(window, view):
+    key = view.why.shift.reason.key
+    click(view.show_map)
+    assert (window.tabs.current, window.state.focus.value.key) == ("layers", key)
+
+
+def test_a_blank_image_and_a_perceived_image_say_why_nothing_moves(window, view):
+    window.state.scene.set(Scene(Picture(np.zeros((40, 60, 3), np.uint8))))
+    settle(window)
+    assert "blank" in view.image.notice
+    assert not view.transport.isEnabled()
+    view.grab()
+    window.restore({"pipeline": {"preset": "ciwam"}})
+    settle(window)
+    assert "needs a saliency map" in view.image.notice
+    view.grab()
+
+
+def test_nothing_is_computed_or_played_while_hidden(window, view):
+    click(view.transport.play)
+    window.tabs.open("layers")
+    before, time = view.scanpath, view.playback.time
+    window.restore({"image": {"sample": "coins"}})
+    settle(window)
+    assert (view.scanpath, view.playback.time) == (before, time)
+    window.tabs.open("attention")
+    settle(window)
+    assert view.scanpath.result is window.state.result
+
+
+def test_a_snapshot_restores_the_run_and_can_start_it(window):
+    table = {"shifts": 4, "pace": "human", "painted": [[0.5, 0.5, 0.2, 0.0]], "time": 300.0}
+    window.restore(COFFEE | {"attention": table, "view": {"tab": "attention"}})
+    settle(window)
+    view = window.tabs.content("attention")
+    assert (len(view.scanpath), view.why.shift.index) == (4, 1)
+    saved = tomllib.loads(tomli_w.dumps(window.snapshot()))["attention"]
+    assert saved.items() >= table.items()
+    window.restore({"attention": {"playing": True}})
+    wait_until(lambda: len(view.scanpath) == 10 and 0 < view.playback.time < 200)
+    said = []
+    window.state.said.connect(lambda text, _: said.append(text))
+    window.restore({"attention": {"speed": 7}})
+    assert "attention.speed must be" in said[0]
+
+
+def test_every_control_is_described_and_the_window_does_not_grow(window, view):
+    assert all(b.toolTip() and b.accessibleName() for b in view.findChildren(QAbstractButton))
+    assert (window.width(), window.height()) == (1366, 768)
+
+
+def test_one_action_runs_the_experiments_which_can_be_cancelled(window):
+    action_in(window.menus["tools"], "Run the search experiments").trigger()
+    view = window.tabs.content("experiments")
+    wait_until(view.job.isVisible)
+    click(view.job.findChild(QAbstractButton))
+    settle(window)
+    assert view.findings is None
+    type_into(view.form.findChild(QWidget, "trials-entry"), "1")
+    click(view.start)
+    settle(window)
+    assert view.findings.models == ["itti-koch", "sfc"]
+    assert [len(plot.curves) for pair in view.plots for plot in pair] == [4, 4, 2, 2]
+    view.grab()
