@@ -97,8 +97,11 @@ def test_any_instant_is_the_same_whichever_way_it_is_reached():
 @pytest.mark.parametrize("duration", [200, 700, 60000])
 @pytest.mark.parametrize("strength", [10, 500])
 def test_a_lone_place_wins_again_when_its_inhibition_wears_off(duration, strength):
-    run, [(_, first), (_, second)] = run_on([1.0], shifts=2, duration=duration, strength=strength)
-    assert 0.7 * duration < second - first < 1.1 * duration
+    settings = {"duration": duration, "strength": strength, "proximity": 0}
+    run, [(_, first), (_, second)] = run_on([1.0], shifts=2, **settings)
+    # The unit rises above rest when the conductance has fallen to 1.
+    released = duration * np.log(strength) / np.log1p(strength / 0.37)
+    assert released < second - first < 1.01 * released + 30
     assert len(run.keyframes) < 12
 
 
