@@ -120,5 +120,23 @@ class Grouplets(Wavelet):
         planes = {key: plane for found, _, _ in groups.values() for key, plane in found.items()}
         return Maps(planes, maps.shape, True, association)
 
+    def strongest_links(self, context: Context, like: Key, most: int) -> list[Array]:
+        """For each orientation at a key's channel, scale and distance: the `Association.links`
+        that start from the largest wavelet coefficients over the image."""
+        colour, association = context.layers["colour"], context.layers["l1"].transform
+        assert isinstance(association, Association)
+        wavelet = super().__call__(colour.with_planes(colour.of_channel(like.channel)), context)
+        level = next(n for n in range(self.distances) if _detail_key(like, n) == like)
+        strongest = []
+        for key in (key for key in wavelet if key.scale == like.scale):
+            links = association.links(key, level).reshape(-1, 2, 2)
+            x, y = links[:, 0].T
+            strength = np.abs(wavelet[key].values[y >> (key.scale - 1), x >> (key.scale - 1)])
+            strength[(y >= colour.shape[0]) | (x >= colour.shape[1])] = 0
+            # In flat parts a match means nothing.
+            kept = np.flatnonzero(strength > max(0.1 * strength.max(initial=0), 1e-5))
+            strongest.append(links[kept[np.argsort(-strength[kept])[:most]]])
+        return strongest
+
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
         return super().footprints(key, Plane(plane.values, (min(plane.step),) * 2))

@@ -1,0 +1,28 @@
+"""Saving a line profile of the physical and the perceived image."""
+
+from pathlib import Path
+
+import numpy as np
+
+from salgui.engine.perception import Profile
+from salgui.files.atomic import Inputs, suffix_among
+from salgui.files.figures import FIGURE_SUFFIXES, new_figure, save_figure
+from salgui.files.sheets import save_csv
+
+
+def save_profile(profile: Profile, path: str | Path, inputs: Inputs = ()) -> None:
+    """Write its numbers as CSV, or a figure with a panel per channel as PNG, SVG or PDF."""
+    channels = ("grey",) if profile.physical.shape[1] == 1 else ("red", "green", "blue")
+    if suffix_among(path, (".csv", *FIGURE_SUFFIXES)) == ".csv":
+        names = [f"{image}_{channel}" for image in Profile._fields[1:] for channel in channels]
+        save_csv(path, ["distance_px", *names], np.column_stack(profile).round(6).tolist(), inputs)
+        return
+    figure = new_figure(7, 1.2 + 1.6 * len(channels))
+    panels = figure.subplots(len(channels), sharex=True, squeeze=False)[:, 0]
+    for index, (axes, channel) in enumerate(zip(panels, channels, strict=True)):
+        axes.plot(profile.distance, profile.physical[:, index], color="0.55", label="physical")
+        axes.plot(profile.distance, profile.perceived[:, index], label="perceived")
+        axes.set_ylabel(channel)
+    panels[-1].set_xlabel("distance along the line (px)")
+    figure.legend(handles=panels[0].get_lines(), loc="outside upper right", ncols=2, frameon=False)
+    save_figure(figure, path, inputs)
