@@ -3,7 +3,7 @@
 import statistics
 from functools import partial
 
-import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
@@ -12,19 +12,21 @@ from salgui.gui.features.dataset import Datasets
 from salgui.gui.state import Scene
 from salgui.stimuli.canvas import Canvas
 from salgui.stimuli.gratings import Grating
-from tests.benchmarks.bench_window import drag_seconds
 from tests.benchmarks.harness import SHARED, Row
 from tests.benchmarks.stopwatch import seconds_to_frame, stalls, timed_window
 from tests.gui.driving import LEFT, pause, settle
 
-SHARES = np.linspace(0.2, 0.9, 24)
+
+def step_seconds(window, slider):
+    step = partial(QTest.keyClick, slider, Qt.Key.Key_Right)
+    return [seconds_to_frame(window, step) for _ in range(24)]
 
 
 def lab_rows(window):
     window.state.scene.set(Scene.of(Grating()))
     slider = window.show_panel("stimulus").findChild(QSlider, "period")
     settle(window)
-    seconds = drag_seconds(window, slider, SHARES)
+    seconds = step_seconds(window, slider)
     yield Row("A grating's slider to painted frame, `sim`", statistics.median(seconds))
     window.state.pipeline.set(salgui.load_preset("itti-koch"))
     window.state.scene.set(Scene.of(Canvas()))
@@ -49,7 +51,7 @@ def dataset_rows(window):
     seconds = [seconds_to_frame(window, step) for _ in range(12)]
     yield Row("The dataset's next image to painted frame, `sim`", statistics.median(seconds))
     slider = window.pipeline_panel.cards["l4"].form.findChildren(QSlider)[0]
-    seconds = drag_seconds(window, slider, SHARES)
+    seconds = step_seconds(window, slider)
     yield Row("An L4 slider to painted frame with live scores", statistics.median(seconds), 3, 2)
 
 

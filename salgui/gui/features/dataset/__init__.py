@@ -1,8 +1,10 @@
 """Opening a dataset, and stepping through it. ``state.cell("dataset", None)`` holds it."""
 
+from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from salgui.gui.features.dataset.importing import ImportDialog
 
 ORDER = 5
+Value = TypeVar("Value")
 
 
 def install(window: Window) -> None:
@@ -55,7 +58,7 @@ class Datasets(QObject):
     def open(self, folder: Path) -> None:
         """A public dataset opens at once; anything else goes through the preview."""
 
-        def read(_: object) -> "Dataset | None":
+        def read() -> "Dataset | None":
             from salgui.evaluation.datasets import ImportOptions, public_dataset
             from salgui.evaluation.datasets.folders import files_below
 
@@ -71,7 +74,7 @@ class Datasets(QObject):
                 if dataset.dropped or dataset.left_out:
                     self._state.say(f"{dataset.name}: {dataset.report()}")
 
-        self._opener.submit(read, arrived, interrupt=True)
+        self._submit(read, arrived)
 
     def revise(self) -> None:
         if (dataset := self._cell.value) is not None:
@@ -84,7 +87,16 @@ class Datasets(QObject):
     def _open_table(self, path: Path) -> None:
         from salgui.evaluation.datasets import ImportOptions
 
-        self._preview(path.parent, ImportOptions(fixations=path))
+        self._submit(lambda: ImportOptions(fixations=path), partial(self._preview, path.parent))
+
+    def _submit(self, read: Callable[[], Value], then: Callable[[Value], object]) -> None:
+        def job(_: object) -> Value:
+            # Imported here, they do not stall the window.
+            for module in "bar", "importing":
+                import_module(f"{__name__}.{module}")
+            return read()
+
+        self._opener.submit(job, then, interrupt=True)
 
     def _preview(self, folder: Path, options: "ImportOptions | None" = None) -> None:
         from salgui.gui.features.dataset.importing import ImportDialog
@@ -129,7 +141,7 @@ class Datasets(QObject):
         options = ImportOptions.parse(values, "dataset.")
         if table != self._save():
             use = partial(self._use, go_to_it=False)
-            self._opener.submit(lambda _: open_dataset(folder, options), use, interrupt=True)
+            self._submit(partial(open_dataset, folder, options), use)
 
 
 def _is_table(path: Path) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from salgui.evaluation.datasets import Dataset
@@ -41,6 +42,7 @@ class DatasetBar(QWidget):
         self._asked: int | None = None
         """Ahead of `index` while an image loads, or if it cannot be read."""
         self._marked: tuple[Picture, Seen] | None = None
+        self._sheets: dict[ImageView, tuple[object, QPixmap]] = {}
         self.images = Dropdown("Dataset image", "The dataset's image to show", self.show_image)
         self.images.setPlaceholderText("Choose an image")
         self.about = ElidedLabel(role="faint")
@@ -144,12 +146,25 @@ class DatasetBar(QWidget):
     def _draw(self, painter: QPainter, view: ImageView) -> None:
         if self._marked is None or self._marked[0] is not self._state.picture:
             return
-        seen = self._marked[1]
-        if self.density.isChecked() and view is self._views[0]:
+        seen, density = self._marked[1], self.density.isChecked() and view is self._views[0]
+        key = seen, density, self.fixations.isChecked(), view.image_rect(), view.size()
+        # The marks stay the same while a slider repaints the map beneath them.
+        if view not in self._sheets or self._sheets[view][0] != key:
+            self._sheets[view] = key, self._sheet(view, seen, density)
+        painter.drawPixmap(0, 0, self._sheets[view][1])
+
+    def _sheet(self, view: ImageView, seen: Seen, density: bool) -> QPixmap:
+        sheet = QPixmap(view.size() * view.devicePixelRatioF())
+        sheet.setDevicePixelRatio(view.devicePixelRatioF())
+        sheet.fill(Qt.GlobalColor.transparent)
+        with QPainter(sheet) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(view.image_rect(), seen.density)
-        if self.fixations.isChecked():
-            draw_points(painter, view, seen.points, KEPT)
+            if density:
+                painter.drawImage(view.image_rect(), seen.density)
+            if self.fixations.isChecked():
+                draw_points(painter, view, seen.points, KEPT)
+        return sheet
 
 
 def _index_of(picture: Picture, dataset: Dataset) -> int | None:

@@ -1,6 +1,7 @@
 """The present image's scores, beside those of the references."""
 
 import math
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -18,6 +19,8 @@ from salgui.gui.widgets.controls import ElidedLabel, described
 from salgui.gui.widgets.painting import smaller
 
 Scores = Mapping[str, float]
+# Nobody reads numbers faster, and scoring every frame of a drag would slow the maps.
+_INTERVAL = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,7 @@ class Scorer:
         self.dataset = dataset
         self._bench: Bench | None = None
         self._seen: Seen | None = None
+        self._due = 0.0
 
     def read(self, index: int, result: Result | None) -> tuple[Seen, Scores]:
         self._bench = self._bench or Bench(self.dataset)
@@ -47,6 +51,9 @@ class Scorer:
             references = {name: own.scores(saliency) for name, (own, saliency) in pairs}
             marks = points(self.dataset[index].fixations), density_image(truth.density)
             self._seen = Seen(index, truth, references, *marks)
+        else:
+            time.sleep(max(0, self._due - time.monotonic()))
+        self._due = time.monotonic() + _INTERVAL
         if result is None or not result.pipeline.gives_saliency:
             return self._seen, {}
         return self._seen, self._seen.truth.scores(result.output)
