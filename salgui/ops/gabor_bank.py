@@ -1,19 +1,23 @@
-"""Complex Gabor filters, applied through the Fourier transform."""
+"""The energy of Gabor filters in quadrature, at evenly spaced angles."""
 
-import threading
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
-from cachetools import LRUCache, cached
 
-from salgui.maps import Array, Shape
+from salgui.maps import Array
+from salgui.ops.buffers import empty
+from salgui.ops.compiled import compiled
+
+# In σ of the envelope. A square cut would tune the oblique filters differently from the others.
+_REACH = 2.25
+# Cells filtered at a time, so that the sums stay in the fastest cache.
+_RUN = 1024
 
 
 @dataclass(frozen=True)
 class GaborBank:
-    """Even and odd filters, as real and imaginary parts, at evenly spaced angles."""
-
     orientations: int
     period: float
     across: float
@@ -27,54 +31,88 @@ class GaborBank:
 
     @property
     def radius(self) -> int:
-        return int(2 * max(self.across, self.along))
+        return int(_REACH * max(self.across, self.along))
 
     def kernel(self, angle: float) -> Array:
-        """Of zero mean, scaled so that a matching grating gives its peak-to-peak contrast."""
+        """The even and odd filters as real and imaginary parts, each of zero mean.
+
+        A matching grating gives its peak-to-peak contrast.
+        """
         y, x = np.mgrid[-self.radius : self.radius + 1, -self.radius : self.radius + 1]
         sine, cosine = np.sin(np.radians(angle)), np.cos(np.radians(angle))
         across, along = x * sine + y * cosine, x * cosine - y * sine
-        envelope = np.exp(-0.5 * ((across / self.across) ** 2 + (along / self.along) ** 2))
-        # A square window would tune the oblique filters differently from the others.
-        envelope *= np.hypot(x, y) <= self.radius + 0.5
+        distance = np.hypot(across / self.across, along / self.along)
+        envelope = np.exp(-0.5 * distance**2) * (distance <= _REACH + 1e-9)
         envelope /= envelope.sum()
         wave = envelope * np.exp(2j * np.pi * across / self.period)
         return np.asarray(4 * (wave - envelope * wave.sum()), np.complex64)
 
-    def energies(self, values: Array) -> Array:
-        """The size of the response at each angle, stacked. The border is mirrored."""
-        (rows, columns), margin = values.shape, self.radius
-        height, width = (_fast_size(side + 2 * margin) for side in (rows, columns))
-        below, right = height - rows - margin, width - columns - margin
+    def energies(self, values: Array, sharpening: float = 0.0) -> Array:
+        """The size of the response at each angle, stacked. The border is mirrored.
+
+        Each angle then loses ``sharpening`` times the mean over angles, down to zero.
+        """
+        padded = cv2.copyMakeBorder(values, *[self.radius] * 4, cv2.BORDER_REFLECT)
         # Without its offset, a flat map gives exact zeros.
-        varying = values - values[0, 0]
-        padded = cv2.copyMakeBorder(varying, margin, below, margin, right, cv2.BORDER_REFLECT)
-        spectrum = _complex(cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT))
-        responses = _gains(self, (height, width)) * spectrum
-        for pairs in _pairs(responses):
-            cv2.idft(pairs, pairs)
-        return np.abs(responses[:, margin : margin + rows, margin : margin + columns])
+        padded -= padded[0, 0]
+        out = empty((self.orientations, *values.shape))
+        share = sharpening / self.orientations if self.orientations > 1 else 0.0
+        _energies(padded.ravel(), *_taps(self), self.radius, share, out)
+        return out
 
 
-@cached(LRUCache(24 * 2**20, getsizeof=lambda gains: gains.nbytes), lock=threading.Lock())
-def _gains(bank: GaborBank, shape: Shape) -> Array:
-    """Each filter's spectrum, with the scaling of the inverse transform folded in."""
-    offsets = np.arange(-bank.radius, bank.radius + 1)
-    cells = np.ix_(offsets % shape[0], offsets % shape[1])
-    gains = np.zeros((bank.orientations, *shape), np.complex64)
-    for gain, angle in zip(gains, bank.angles, strict=True):
-        np.add.at(gain, cells, bank.kernel(angle) / gain.size)
-        gain[:] = _complex(cv2.dft(_pairs(gain)))
-    return gains
+@lru_cache(8)
+def _taps(bank: GaborBank) -> tuple[Array, Array]:
+    """Half of each kernel, the other being its mirror: (y, x) offsets and (even, odd) weights.
+
+    Zeros fill each list to the same even length.
+    """
+    halves = np.array([bank.kernel(angle).ravel() for angle in bank.angles])
+    middle = halves.shape[1] // 2
+    halves = halves[:, : middle + 1]
+    halves[:, middle] /= 2
+    count = int(np.count_nonzero(halves, axis=1).max())
+    cells = np.argsort(halves == 0, axis=1, kind="stable")[:, : count + count % 2]
+    weights = np.take_along_axis(halves, cells, axis=1)
+    offsets = np.dstack(np.divmod(cells, 2 * bank.radius + 1)) - bank.radius
+    return np.ascontiguousarray(offsets), np.ascontiguousarray(
+        np.dstack([weights.real, weights.imag])
+    )
 
 
-def _fast_size(side: int) -> int:
-    return 4 * cv2.getOptimalDFTSize(-(-side // 4))
-
-
-def _complex(pairs: Array) -> Array:
-    return pairs.view(np.complex64)[..., 0]
-
-
-def _pairs(values: Array) -> Array:
-    return values[..., None].view(np.float32)
+@compiled
+def _energies(
+    padded: Array, offsets: Array, weights: Array, radius: int, share: float, out: Array
+) -> None:
+    """The padded map is taken as one long row, so that narrow maps are as quick as wide ones."""
+    angles, rows, columns = out.shape
+    width = columns + 2 * radius
+    band = max(1, _RUN // width)
+    even, odd = np.empty(band * width, np.float32), np.empty(band * width, np.float32)
+    mean, sizes = np.empty(band * width, np.float32), np.empty((angles, band * width), np.float32)
+    for top in range(0, rows, band):
+        height = min(band, rows - top)
+        start, length = (top + radius) * width + radius, height * width - 2 * radius
+        mean[:] = 0
+        for angle in range(angles):
+            even[:], odd[:] = 0, 0
+            for tap in range(0, offsets.shape[1], 2):
+                near = offsets[angle, tap, 0] * width + offsets[angle, tap, 1]
+                far = offsets[angle, tap + 1, 0] * width + offsets[angle, tap + 1, 1]
+                a, b = padded[start + near :], padded[start - near :]
+                c, d = padded[start + far :], padded[start - far :]
+                near_even, near_odd = weights[angle, tap, 0], weights[angle, tap, 1]
+                far_even, far_odd = weights[angle, tap + 1, 0], weights[angle, tap + 1, 1]
+                for i in range(length):
+                    first, second, third, fourth = a[i], b[i], c[i], d[i]
+                    even[i] += near_even * (first + second) + far_even * (third + fourth)
+                    odd[i] += near_odd * (first - second) + far_odd * (third - fourth)
+            size = sizes[angle]
+            for i in range(length):
+                size[i] = np.sqrt(even[i] * even[i] + odd[i] * odd[i])
+                mean[i] += np.float32(share) * size[i]
+        for angle in range(angles):
+            for y in range(height):
+                size, loss, row = sizes[angle, y * width :], mean[y * width :], out[angle, top + y]
+                for x in range(columns):
+                    row[x] = max(size[x] - loss[x], np.float32(0))

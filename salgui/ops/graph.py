@@ -4,44 +4,55 @@ Both chains are reversible, so a cell's share of the equilibrium is in closed fo
 mean of 1, and widths are σ as a share of the map's mean side.
 """
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
-from salgui.maps import Array
+from salgui.maps import Array, Shape
 from salgui.ops.blur import gaussian_blur
+from salgui.ops.buffers import frozen
+from salgui.ops.compiled import compiled
 from salgui.ops.weighing import gaussian_weights
 
-_LEVELS = np.arange(16, dtype=np.float32)[:, None, None]
 _ROUNDING = 1e-5
-_FEW_CELLS = 128
 
 
 def activation(values: Array, width: float = 0.15) -> Array:
     """The equilibrium for edge weights |Mi - Mj| F(i, j): each cell's total weight.
 
-    The total is found for 16 values of Mi, by separable sums, and interpolated between them.
+    Every pair of cells is visited, so the map must be small.
     """
     low, high, _, _ = cv2.minMaxLoc(values)
-    if high - low < _ROUNDING * max(1, high, -low):
-        return np.zeros_like(values)
-    distances = np.abs((values - low) * ((len(_LEVELS) - 1) / (high - low)) - _LEVELS)
-    nearness = np.maximum(1 - distances, 0)
-    return _unit_mean(np.einsum("kyx,kyx->yx", _nearby_sum(distances, width), nearness))
+    totals = np.zeros(values.shape, np.float32)
+    if high - low > _ROUNDING * max(1, high, -low):
+        _total_weights(frozen(values).ravel(), *_nearness(values.shape, width), totals)
+    return _unit_mean(totals)
 
 
 def concentration(values: Array, width: float = 0.06) -> Array:
     """The equilibrium for edge weights Aj F(i, j), which is Ai times the nearby sum of A."""
-    if max(values.shape) > _FEW_CELLS:
-        sigma = width * sum(values.shape) / 2
-        return _unit_mean(values * gaussian_blur(values, sigma, cv2.BORDER_CONSTANT))
-    return _unit_mean(values * _nearby_sum(values, width))
+    sigma = width * sum(values.shape) / 2
+    return _unit_mean(values * gaussian_blur(values, sigma, cv2.BORDER_CONSTANT))
 
 
-def _nearby_sum(values: Array, width: float) -> Array:
-    """Σj F(i, j) values[j], for a map or a stack of maps."""
-    rows, columns = values.shape[-2:]
-    sigma = width * (rows + columns) / 2
-    return np.asarray(gaussian_weights(rows, sigma) @ values @ gaussian_weights(columns, sigma))
+@lru_cache(4)
+def _nearness(shape: Shape, width: float) -> tuple[Array, Array]:
+    """The two factors of F: from each row, and from each column, to every cell."""
+    down, across = (gaussian_weights(side, width * sum(shape) / 2) for side in shape)
+    return frozen(np.repeat(down, shape[1], axis=1)), frozen(np.tile(across, shape[0]))
+
+
+@compiled
+def _total_weights(cells: Array, from_row: Array, from_column: Array, totals: Array) -> None:
+    rows, columns = totals.shape
+    for y in range(rows):
+        for x in range(columns):
+            own, down, across = cells[y * columns + x], from_row[y], from_column[x]
+            total = np.float32(0)
+            for j in range(cells.size):
+                total += abs(own - cells[j]) * down[j] * across[j]
+            totals[y, x] = total
 
 
 def _unit_mean(values: Array) -> Array:

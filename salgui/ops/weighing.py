@@ -19,11 +19,13 @@ def faded(values: Array, cells: float) -> Array:
     """Maps that fall linearly towards zero over this many cells at each border."""
     if cells <= 0:
         return values
-    rows, columns = values.shape[-2:]
-    return np.asarray(values * (_ramp(rows, cells)[:, None] * _ramp(columns, cells)))
+    return np.asarray(values * _fading(*values.shape[-2:], cells))
 
 
-@lru_cache(64)
-def _ramp(side: int, cells: float) -> Array:
-    inwards = np.arange(1, side + 1, dtype=np.float32)
-    return np.minimum(np.minimum(inwards, inwards[::-1]) / (min(cells, side // 2) + 1), 1)
+@lru_cache(16)
+def _fading(rows: int, columns: int, cells: float) -> Array:
+    def ramp(side: int) -> Array:
+        inwards = np.arange(1, side + 1, dtype=np.float32)
+        return np.minimum(np.minimum(inwards, inwards[::-1]) / (min(cells, side // 2) + 1), 1)
+
+    return np.outer(ramp(rows), ramp(columns))

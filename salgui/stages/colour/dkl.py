@@ -3,9 +3,11 @@
 import cv2
 import numpy as np
 
-from salgui.maps import Key, Maps, Plane
+from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.buffers import empty
 from salgui.picture import unit_floats
 from salgui.stage import Context, Stage
+from salgui.stages.filling import bands
 
 _GAMMA = 1.6
 _BYTE_TO_LIGHT = ((np.arange(256) / 255) ** _GAMMA).astype(np.float32)
@@ -30,14 +32,17 @@ class Dkl(Stage):
     order = 13
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        parts = cv2.split(context.picture.pixels)
-        intensity = np.maximum(np.maximum(parts[0], parts[1]), parts[2])
-        if intensity.dtype == np.uint8:
-            r, g, b = (cv2.LUT(part, _BYTE_TO_LIGHT) for part in parts)
-        else:
-            r, g, b = (part**_GAMMA for part in parts)
-        planes = {Key("intensity"): Plane(unit_floats(intensity))}
-        for name, (of_red, of_green, of_blue) in _AXES.items():
-            axis = cv2.addWeighted(r, of_red, g, of_green, 0)
-            planes[Key(name)] = Plane(cv2.scaleAdd(b, of_blue, axis, axis))
-        return maps.with_planes(planes, signed=True)
+        pixels = context.picture.pixels
+        out = empty((1 + len(_AXES), *maps.shape))
+        for rows in bands(maps.shape):
+            parts = cv2.split(pixels[rows])
+            out[0, rows] = unit_floats(np.maximum(np.maximum(parts[0], parts[1]), parts[2]))
+            r, g, b = map(_light, parts)
+            for axis, (of_r, of_g, of_b) in zip(out[1:, rows], _AXES.values(), strict=True):
+                cv2.scaleAdd(b, of_b, cv2.addWeighted(r, of_r, g, of_g, 0, axis), axis)
+        named = zip(("intensity", *_AXES), out, strict=True)
+        return maps.with_planes({Key(name): Plane(values) for name, values in named}, signed=True)
+
+
+def _light(values: Array) -> Array:
+    return cv2.LUT(values, _BYTE_TO_LIGHT) if values.dtype == np.uint8 else values**_GAMMA

@@ -1,11 +1,16 @@
 """The colour channels of Itti, Koch and Niebur, and Walther and Koch's simpler ones."""
 
-import cv2
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
 import numpy as np
 
 from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.buffers import empty
+from salgui.ops.compiled import compiled
 from salgui.ops.skin import skin_likelihood
 from salgui.parameters import parameter
+from salgui.picture import Picture
 from salgui.stage import Context, Stage
 from salgui.traits import POSITIVE, UNIT
 
@@ -29,30 +34,16 @@ class BroadlyTuned(Stage):
     )
     source = "Itti, Koch & Niebur, IEEE TPAMI 1998"
     order = 10
+    channels: ClassVar[tuple[str, ...]] = ("intensity", "red-green", "blue-yellow")
 
     darkness: float = parameter(
         0.1, 0, 1, label="dark limit", help="No hue is seen below this share of the top intensity."
     )
 
-    def channels(self, red: Array, green: Array, blue: Array, yellow: Array) -> dict[str, Array]:
-        return {"red-green": red - green, "blue-yellow": blue - yellow}
-
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        pixels = context.picture.pixels
-        whole = pixels.dtype == np.uint8
-        # Sums of bytes are exact in 16 bits, and twice as quick as floats.
-        r, g, b = (part.astype(np.int16) if whole else part for part in cv2.split(pixels))
-        total = r + g + b
-        doubled = [3 * r - total, 3 * g - total, 3 * b - total, 2 * (np.minimum(r, g) - b)]
-        hues = self.channels(*(cv2.threshold(c, 0, 0, cv2.THRESH_TOZERO, c)[1] for c in doubled))
-        intensity = total.astype(np.float32)
-        dark = intensity <= self.darkness * float(total.max())
-        divisor = 2 * intensity
-        np.copyto(divisor, np.inf, where=dark)
-        intensity /= 3 * 255 if whole else 3
-        planes = {Key(name): Plane(hue / divisor) for name, hue in hues.items()}
-        signed = POSITIVE not in self.provides
-        return maps.with_planes({Key("intensity"): Plane(intensity)} | planes, signed=signed)
+        out = empty((len(self.channels), *maps.shape))
+        _broadly_tuned(*_samples(context.picture), self.darkness, out.reshape(len(out), -1))
+        return _named(maps, self.channels, out, signed=POSITIVE not in self.provides)
 
 
 class BroadlyTunedApart(BroadlyTuned):
@@ -62,9 +53,7 @@ class BroadlyTunedApart(BroadlyTuned):
     title = "Intensity, R, G, B and Y"
     order = 11
     provides = (POSITIVE, UNIT)
-
-    def channels(self, red: Array, green: Array, blue: Array, yellow: Array) -> dict[str, Array]:
-        return {"red": red, "green": green, "blue": blue, "yellow": yellow}
+    channels = ("intensity", "red", "green", "blue", "yellow")
 
 
 class MaxOpponent(Stage):
@@ -87,15 +76,63 @@ class MaxOpponent(Stage):
     )
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        r, g, b = cv2.split(context.picture.floats())
-        divisor = np.maximum(np.maximum(r, g), b)
-        dark = divisor < self.darkness
-        np.copyto(divisor, np.inf, where=dark)
-        channels = {
-            "intensity": (r + g + b) / 3,
-            "red-green": (r - g) / divisor,
-            "blue-yellow": (b - np.minimum(r, g)) / divisor,
-        }
-        if self.skin:
-            channels["skin"] = skin_likelihood(r, g, b) * ~dark
-        return maps.with_planes({Key(n): Plane(c) for n, c in channels.items()}, signed=True)
+        out, lit = empty((3, *maps.shape)), empty((3, *maps.shape))
+        _max_opponent(
+            *_samples(context.picture), self.darkness, out.reshape(3, -1), lit.reshape(3, -1)
+        )
+        if not self.skin:
+            return _named(maps, BroadlyTuned.channels, out)
+        return _named(maps, (*BroadlyTuned.channels, "skin"), [*out, skin_likelihood(*lit)])
+
+
+def _samples(picture: Picture) -> tuple[Array, float]:
+    """r, g, b, r, ... in one read-only row, and the factor that brings them to 0-1."""
+    samples = picture.pixels.ravel()
+    samples.flags.writeable = False
+    return samples, 1 / 255 if samples.dtype == np.uint8 else 1.0
+
+
+def _named(maps: Maps, names: Sequence[str], values: Iterable[Array], signed: bool = True) -> Maps:
+    planes = {Key(name): Plane(each) for name, each in zip(names, values, strict=True)}
+    return maps.with_planes(planes, signed=signed)
+
+
+@compiled
+def _broadly_tuned(rgb: Array, unit: float, darkness: float, out: Array) -> None:
+    zero, half, third = np.float32(0), np.float32(0.5), np.float32(unit / 3)
+    intensity = out[0]
+    for i in range(intensity.size):
+        total = np.float32(rgb[3 * i]) + np.float32(rgb[3 * i + 1]) + np.float32(rgb[3 * i + 2])
+        intensity[i] = total * third
+    # Floats that are not negative sort as their bits do, and whole numbers compare in parallel.
+    bits, top = intensity.view(np.int32), np.int32(0)
+    for i in range(bits.size):
+        top = max(top, bits[i])
+    dark = np.float32(max(darkness * np.array([top], np.int32).view(np.float32)[0], 1e-12))
+    apart = len(out) == 5
+    first, second, blues, yellows = out[1], out[2], out[-2], out[-1]
+    for i in range(intensity.size):
+        r, g, b = np.float32(rgb[3 * i]), np.float32(rgb[3 * i + 1]), np.float32(rgb[3 * i + 2])
+        share = third / intensity[i] if intensity[i] > dark else zero
+        red, green = max(r - (g + b) * half, zero), max(g - (r + b) * half, zero)
+        blue, yellow = max(b - (r + g) * half, zero), max(min(r, g) - b, zero)
+        if apart:
+            first[i], second[i] = red * share, green * share
+            blues[i], yellows[i] = blue * share, yellow * share
+        else:
+            first[i], second[i] = (red - green) * share, (blue - yellow) * share
+
+
+@compiled
+def _max_opponent(rgb: Array, unit: float, darkness: float, out: Array, lit: Array) -> None:
+    """``lit`` gets r, g and b over their maximum, and zeros in the dark."""
+    third, dark = np.float32(unit / 3), np.float32(darkness / unit)
+    intensity, red_green, blue_yellow = out[0], out[1], out[2]
+    reds, greens, blues = lit[0], lit[1], lit[2]
+    for i in range(intensity.size):
+        r, g, b = np.float32(rgb[3 * i]), np.float32(rgb[3 * i + 1]), np.float32(rgb[3 * i + 2])
+        top = max(r, g, b)
+        share = np.float32(1) / top if top >= dark else np.float32(0)
+        intensity[i] = (r + g + b) * third
+        red_green[i], blue_yellow[i] = (r - g) * share, (b - min(r, g)) * share
+        reds[i], greens[i], blues[i] = r * share, g * share, b * share

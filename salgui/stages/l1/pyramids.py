@@ -74,25 +74,20 @@ class Pyramids(Stage):
         return GaborBank(self.orientations, self.period, self.across, self.along)
 
     def oriented(self, level: Array) -> Array:
-        energies = self.bank.energies(level)
-        if self.sharpening and self.orientations > 1:
-            energies -= energies.sum(axis=0) * (self.sharpening / self.orientations)
-            np.maximum(energies, 0, out=energies)
-        return faded(energies, self.fade)
+        return faded(self.bank.energies(level, self.sharpening), self.fade)
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         intensity = maps.get(Key("intensity")) or Plane(_grey(context.picture.pixels))
         levels = self._levels(intensity)
-        jobs = [partial(self._orientation, levels)]
-        jobs += [partial(self._gaussian, key, maps[key]) for key in maps if key != Key("intensity")]
-        if self.contrast:
-            jobs.append(partial(_local_contrast, levels))
-        if self.video and context.picture.previous is not None:
-            jobs.append(partial(self._changes, context.picture))
-        oriented, *others = context.each(lambda job: job(), jobs)
         planes = {Key("intensity", scale): level for scale, level in levels.items()}
-        for more in sorted([oriented, *others], key=_is_derived):
-            planes |= more
+        for key, plane in maps.items():
+            if key != Key("intensity"):
+                planes |= self._gaussian(key, plane)
+        planes |= self._orientation(levels)
+        if self.contrast:
+            planes |= _local_contrast(levels)
+        if self.video and context.picture.previous is not None:
+            planes |= self._changes(context.picture)
         return DeferredMaps(planes, maps.shape, maps.signed)
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
@@ -145,10 +140,6 @@ def _local_contrast(levels: dict[int, Plane]) -> Planes:
         variance = cv2.blur(varying**2, window) - cv2.blur(varying, window) ** 2
         planes[Key("contrast", scale)] = level.with_values(np.sqrt(np.maximum(variance, 0)))
     return planes
-
-
-def _is_derived(planes: Planes) -> bool:
-    return any(key.channel in ("orientation", "contrast", "flicker") for key in planes)
 
 
 def _grey(pixels: Array) -> Array:

@@ -2,11 +2,8 @@
 
 from typing import ClassVar
 
-import cv2
-import numpy as np
-
-from salgui.maps import Array, Key, Maps, Plane
-from salgui.ops.dyadic import level_grid, pyramid_kernel, reduced_to
+from salgui.maps import Key, Maps, Plane, Shape
+from salgui.ops.dyadic import across_scale, level_grid, pyramid_kernel, reduced_to
 from salgui.ops.weighing import faded
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
@@ -39,10 +36,8 @@ class AcrossScale(Stage):
     first_surround: int = parameter(3, 1, 6, help="δ: levels from a centre to its first surround.")
     surrounds: int = parameter(2, 1, 4, help="The number of surround levels for each centre.")
 
-    def feature_map(self, key: Key, difference: Array, centre: Plane, maps: Maps) -> Plane:
-        if key.channel in _AMOUNTS:
-            cv2.threshold(difference, 0, 0, cv2.THRESH_TOZERO, difference)
-        return centre.with_values(difference)
+    def feature_map(self, key: Key, centre: Plane, surround: Plane, shape: Shape) -> Plane:
+        return centre.with_values(across_scale(centre, surround, key.channel not in _AMOUNTS))
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         pairs = self._pairs(maps.scales)
@@ -52,9 +47,8 @@ class AcrossScale(Stage):
                 surround = maps.get(Key(key.channel, scale, key.orientation, key.variant))
                 if surround is not None:
                     variant = f"{key.variant} {_SURROUND}{scale - key.scale}".lstrip()
-                    difference = centre.values - surround.on_grid_of(centre)
                     named = Key(key.channel, key.scale, key.orientation, variant)
-                    planes[named] = self.feature_map(key, difference, centre, maps)
+                    planes[named] = self.feature_map(key, centre, surround, maps.shape)
         return Maps(planes, maps.shape, signed=SIGNED in self.provides)
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
@@ -90,9 +84,10 @@ class RectifiedAcrossScale(AcrossScale):
         5.0, 0, 25, label="border fade", unit="%", help="Its width, in % of the longer side."
     )
 
-    def feature_map(self, key: Key, difference: Array, centre: Plane, maps: Maps) -> Plane:
-        size = np.abs(difference, out=difference)
-        size **= self.power
-        grid = level_grid(maps.shape, self.map_level)
+    def feature_map(self, key: Key, centre: Plane, surround: Plane, shape: Shape) -> Plane:
+        size = across_scale(centre, surround, -1)
+        if self.power != 1:
+            size **= self.power
+        grid = level_grid(shape, self.map_level)
         values = reduced_to(centre.with_values(size), grid)
         return grid.with_values(faded(values, self.fade / 100 * max(values.shape)))

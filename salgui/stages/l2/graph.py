@@ -26,7 +26,7 @@ class GraphActivation(Stage):
     provides = (POSITIVE,)
     keeps_layout = False
 
-    cells: int = parameter(32, 8, 96, help="The number of cells along the longer side.")
+    cells: int = parameter(32, 8, 64, help="The number of cells along the longer side.")
     width: float = parameter(
         0.15, 0.02, 1, label="σ", log=True, help="The reach of a hop, as a share of the mean side."
     )
@@ -44,9 +44,7 @@ class GraphActivation(Stage):
             small = cv2.resize(values, (columns, rows), interpolation=how)
             return Plane.covering(activation(small, self.width), maps.shape)
 
-        return Maps(
-            dict(zip(maps, context.each(activated, maps.values()), strict=True)), maps.shape
-        )
+        return Maps({key: activated(plane) for key, plane in maps.items()}, maps.shape)
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
         sigma = self.width * sum(plane.extent[2:]) / 2

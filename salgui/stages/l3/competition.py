@@ -1,16 +1,19 @@
 """Normalisation by competition within each map."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 
 from salgui.maps import Array, Maps, Plane
-from salgui.ops.competition import iterate, normalise, promote_peaks
+from salgui.ops.competition import iterate, promote_peaks, stretching
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
 from salgui.traits import POSITIVE, UNIT, Trait
 
 SEGMENTED = Trait("maps that competition has cut into separate blobs", "pipeline")
+# Maps smaller than this compete in batches, as calls and threads cost more than their arithmetic.
+_SMALL_CELLS = 2**15
 
 
 class Competition(Stage):
@@ -27,16 +30,19 @@ class Competition(Stage):
         help="A map that peaks below this contrast is not stretched fully, so noise stays small.",
     )
 
-    def compete(self, values: Array) -> Array:
-        """The outcome for a map with no negative values. Twice the map gives twice the outcome."""
+    def compete(self, alike: Sequence[Array], floor: float | None = None) -> Sequence[Array]:
+        """The outcome for each of some maps of one shape. Without a ``floor``, no stretch."""
         raise NotImplementedError
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        def normalised(plane: Plane) -> Plane:
-            visible = plane.visible(maps.shape)
-            return plane.with_values(_padded(normalise(visible, self.compete, self.floor), plane))
-
-        return maps.with_planes({key: normalised(plane) for key, plane in maps.items()})
+        visible = {key: plane.visible(maps.shape) for key, plane in maps.items()}
+        large = [key for key in maps if visible[key].size >= _SMALL_CELLS]
+        alone = context.each(lambda key: self.compete([visible[key]], self.floor)[0], large)
+        outcomes = dict(zip(large, alone, strict=True))
+        for shape in {values.shape for values in visible.values() if values.size < _SMALL_CELLS}:
+            batch = {key: values for key, values in visible.items() if values.shape == shape}
+            outcomes |= zip(batch, self.compete(list(batch.values()), self.floor), strict=True)
+        return maps.with_planes({key: _padded(outcomes[key], plane) for key, plane in maps.items()})
 
 
 class PeakPromotion(Competition):
@@ -56,8 +62,8 @@ class PeakPromotion(Competition):
         0.1, 0, 0.9, help="Local maxima below this share of the highest, M, are left out of m̄."
     )
 
-    def compete(self, values: Array) -> Array:
-        return promote_peaks(values, self.threshold)
+    def compete(self, alike: Sequence[Array], floor: float | None = None) -> Sequence[Array]:
+        return [promote_peaks(values, self.threshold, floor) for values in alike]
 
 
 class Iterative(Competition):
@@ -80,14 +86,20 @@ class Iterative(Competition):
     far: float = parameter(25.0, 5, 50, unit="%", help="σ of inhibition, in % of the longer side.")
     bias: float = parameter(0.02, 0, 0.2, help="b: constant inhibition, as a share of the peak.")
 
-    def compete(self, values: Array) -> Array:
-        near, far = self.near / 100, self.far / 100
-        return iterate(values, self.rounds, self.excitation, self.inhibition, near, far, self.bias)
+    def compete(self, alike: Sequence[Array], floor: float | None = None) -> Sequence[Array]:
+        widths = self.near / 100, self.far / 100
+        rule = self.rounds, self.excitation, self.inhibition, *widths, self.bias
+        stack = np.array(alike)
+        peaks = np.abs(stack).max(axis=(1, 2)).tolist()
+        stack *= np.array([stretching(peak, floor) for peak in peaks], np.float32)[:, None, None]
+        if stack.min() >= 0:
+            return list(iterate(stack, *rule))
+        return list(iterate(np.maximum(stack, 0), *rule) + iterate(np.maximum(-stack, 0), *rule))
 
 
-def _padded(visible: Array, plane: Plane) -> Array:
+def _padded(visible: Array, plane: Plane) -> Plane:
     """Fill out the part of a plane that reaches past the image, which must not compete."""
-    if visible.shape == plane.values.shape:
-        return visible
-    below, right = np.subtract(plane.values.shape, visible.shape)
-    return np.pad(visible, ((0, below), (0, right)), mode="edge")
+    if visible.shape != plane.values.shape:
+        below, right = np.subtract(plane.values.shape, visible.shape)
+        visible = np.pad(visible, ((0, below), (0, right)), mode="edge")
+    return plane.with_values(visible)

@@ -82,7 +82,9 @@ class Conspicuity(ReadOut):
 
     def _competition(self, context: Context) -> Compete:
         l3 = context.stages["l3"]
-        return l3.compete if self.compete and isinstance(l3, Competition) else lambda total: total
+        if self.compete and isinstance(l3, Competition):
+            return lambda total: l3.compete([total])[0]
+        return lambda total: total
 
 
 def _grouped(maps: Maps) -> dict[str, dict[str, list[Key]]]:
