@@ -92,7 +92,13 @@ def renewed(stage: Stage) -> Stage:
     return fresh
 
 
-def located(error: BaseException, source: str) -> str:
+def explained(error: BaseException, stage: Stage) -> str:
+    """A running stage's error in one line; a plugin's comes with its file and line."""
+    owners = plugins_of([stage])
+    return _located(error, owners[0].source) if owners else one_line(error)
+
+
+def _located(error: BaseException, source: str) -> str:
     """An error in one line, after the name of a plugin and the line of it that was running."""
     if isinstance(error, SyntaxError) and error.filename == source:
         return f"{Path(source).name}, line {error.lineno}: {error.msg}"
@@ -110,7 +116,7 @@ def _load(source: str, code: bytes | None) -> Plugin:
             stages = _stages_in(source, code)
             _check(stages, replacing=earlier.stages if earlier else ())
         except (Exception, SystemExit) as error:
-            raise SalguiError(located(error, source)) from error
+            raise SalguiError(_located(error, source)) from error
         for stage in stages:
             registry.register(stage)
         places = {(stage.slot, stage.kind) for stage in stages}

@@ -44,11 +44,12 @@ class Matcher:
     def fits(self, stack: Array) -> bool:
         return bool(min(stack.shape[1:]) >= self.size)
 
-    def nearest(self, stacks: Sequence[Array], each: Each) -> tuple[list[Array], Array]:
-        """For each patch, the least distance to a prototype; for each prototype, to a patch.
+    def nearest(self, stacks: Sequence[Array], each: Each) -> tuple[list[Array], Array, Array]:
+        """Each patch's least distance to a prototype; each prototype's, and to which patch.
 
         Each stack is orientations × rows × columns, and `fits`. A patch is indexed by its top
-        left cell. The stacks go through the products together, as small ones alone are slow.
+        left cell, and named by its stack, row and column. The stacks go through the products
+        together, as small ones alone are slow.
         """
         pieces = [piece for stack in stacks for piece in self._pieces(stack)]
         spectra = (np.concatenate(pieces).reshape(-1, _PIECE) @ _forward()).view(np.complex64)
@@ -61,23 +62,34 @@ class Matcher:
         tops = np.flatnonzero(rows_left >= self.size)
         energy = np.concatenate([e.reshape(self._valid, 1, -1) for e in energies], axis=2)
 
-        def least(batch: slice) -> tuple[Array, Array]:
+        def least(batch: slice) -> tuple[Array, Array, Array]:
             products = self._gains @ windows[:, tops[batch]].transpose(0, 2, 1)
             products[0, : self.count] += _PIECE * self._norms
             distances = self._inverse @ products.reshape(2 * _FREQUENCIES, -1)
             distances = distances.reshape(self._valid, self.count, -1)
             distances += energy[..., batch]
-            return distances.min(axis=1), distances.min(axis=0).min(axis=1)
+            line = distances.min(axis=0).argmin(axis=1)
+            along = distances[:, everyone, line]
+            place = (batch.start + line) * self._valid + along.argmin(axis=0)
+            return distances.min(axis=1).T, along.min(axis=0), place
 
+        everyone = np.arange(self.count)
         step = -(-len(tops) // -(-len(tops) * self.count // _BATCH))
-        found = each(least, [slice(top, top + step) for top in range(0, len(tops), step)])
-        by_patch = np.maximum(np.concatenate([patches for patches, _ in found], axis=1), 0)
-        parts = np.split(by_patch, np.cumsum([e[0].size for e in energies])[:-1], axis=1)
+        batches = each(least, [slice(top, top + step) for top in range(0, len(tops), step)])
+        by_patch, by_prototype, places = zip(*batches, strict=True)
+        best = np.argmin(by_prototype, axis=0), everyone
+        starts = np.cumsum([0, *(e.size for e in energies)])
+        flat = np.split(np.maximum(np.concatenate(by_patch), 0).ravel(), starts[1:-1])
         maps = [
-            part.reshape(e.shape).T.reshape(e.shape[2], -1)[:, : stack.shape[2] - self.size + 1]
-            for part, e, stack in zip(parts, energies, stacks, strict=True)
+            np.hstack(part.reshape(-1, e.shape[2], self._valid))[:, : s.shape[2] - self.size + 1]
+            for part, e, s in zip(flat, energies, stacks, strict=True)
         ]
-        return maps, np.maximum(np.min([prototypes for _, prototypes in found], axis=0), 0)
+        place = np.array(places)[best]
+        stack = np.searchsorted(starts, place, "right") - 1
+        line, offset = np.divmod(place - starts[stack], self._valid)
+        piece, row = np.divmod(line, np.array([len(each_map) for each_map in maps])[stack])
+        patches = np.column_stack([stack, row, piece * self._valid + offset])
+        return maps, np.maximum(np.array(by_prototype)[best], 0), patches
 
     def _pieces(self, stack: Array) -> list[Array]:
         """Overlapping strips of columns, each rows × orientations × columns."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from salgui.maps import Array, Plane
+from salgui.maps import Array, Plane, Shape
 from salgui.ops.buffers import frozen
 from salgui.ops.compiled import compiled
 
@@ -52,3 +52,13 @@ def strongest(planes: Iterable[Plane], out: Array | None = None) -> Plane:
 
 def magnitude(plane: Plane, signed: bool) -> Plane:
     return plane.with_values(np.abs(plane.values)) if signed else plane
+
+
+def envelope(planes: Iterable[Plane], shape: Shape, step: float) -> Plane:
+    """The largest value at each point, or zero, on a grid of about this step over an image."""
+    cells = [max(1, round(side / max(step, 1))) for side in shape]
+    grid = Plane.covering(np.zeros(cells, np.float32), shape)
+    values = np.zeros(cells, np.float32)
+    for plane in planes:
+        np.maximum(values, plane.on_grid_of(grid), out=values)
+    return grid.with_values(values)

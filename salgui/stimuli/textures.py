@@ -59,7 +59,7 @@ class TexturePair(Stimulus):
         180,
         unit="°",
         label="random turn",
-        help="Each is turned by up to this either way.",
+        help="Each is turned by up to this either way; bars are not.",
     )
     jitter: float = parameter(
         0.05, 0, 0.3, help="Each is moved by up to this share of the spacing."
@@ -69,7 +69,8 @@ class TexturePair(Stimulus):
     def draw(self) -> Display:
         random, count = np.random.default_rng(self.seed), self.elements
         second, pitch = self._second(), self.spacing * _SUPERSAMPLING
-        turns = np.exp(1j * np.radians(random.uniform(-self.turn, self.turn, (count, count))))
+        turn = 0 if self.pair == "vertical-oblique" else self.turn
+        turns = np.exp(1j * np.radians(random.uniform(-turn, turn, (count, count))))
         moves = random.uniform(-self.jitter, self.jitter, (count, count, 2)) @ [1, 1j]
         figures, lines = [_FIGURES[name] for name in self.pair.split("-")], []
         for (row, column), is_second in np.ndenumerate(second):

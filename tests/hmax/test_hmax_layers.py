@@ -13,6 +13,7 @@ from salgui.files.samples import sample
 from salgui.maps import RESULT, Key, degrees
 
 ANGLES = (0, 45, 90, 135)
+BETA = salgui.load_preset("hmax")["l5"].beta
 
 
 def direct_s1(image, number, angle):
@@ -75,7 +76,7 @@ def test_s2_and_c2_equal_the_direct_formulas(result):
         for number, prototype in enumerate(result.pipeline["l5"].words().prototypes):
             if prototype.size <= c1.shape[1]:
                 patches = sliding_window_view(c1, prototype.patch.shape)[0]
-                s2 = np.exp(-np.square(patches - prototype.patch).sum(axis=(2, 3, 4)))
+                s2 = np.exp(-BETA * np.square(patches - prototype.patch).sum(axis=(2, 3, 4)))
                 key = Key("match", band, variant=f"{prototype.size}×{prototype.size}")
                 c2[number], best[key] = max(c2[number], s2.max()), np.maximum(best.get(key, 0), s2)
     code = result.layers["l5"]
@@ -127,12 +128,24 @@ def test_c2_changes_far_less_under_shift_and_rescaling_than_between_pictures():
     assert (np.mean(changes, axis=0) < [between / 3, between / 2, between / 2]).all()
 
 
-def test_the_read_out_is_the_best_match_at_each_point(result):
-    readout, code = result.layers["readout"], result.layers["l5"]
-    best = readout[RESULT]
-    x, y = best.origin[0] + 9 * best.step[0], best.origin[1] + 7 * best.step[1]
+def test_each_best_place_holds_the_patch_that_gives_c2(result):
+    code = result.layers["l5"]
+    fitting = [p for p in result.pipeline["l5"].words().prototypes if p.size <= 18]
+    for prototype, place in zip(fitting, code.extras["places"], strict=True):
+        distance = np.square(place.patch - prototype.patch).sum()
+        assert np.exp(-BETA * distance) == pytest.approx(place.c2, abs=1e-4)
+        assert code[place.key].at(place.x, place.y) >= place.c2 - 1e-4
+
+
+def test_the_read_out_marks_what_the_prototypes_found():
+    image = np.full((300, 400), 128, np.uint8)
+    image[40:140, 250:350] = skimage.data.camera()[80:280:2, 160:360:2]
+    result = salgui.run(image, "hmax")
+    y, x = np.unravel_index(result.output.argmax(), image.shape)
+    assert abs(x - 300) < 60 > abs(y - 90)
+    code, readout = result.layers["l5"], result.layers["readout"]
     parts = result.pipeline["readout"].contributions(code, readout, result.context(), x, y)
-    assert sum(parts.values()) == pytest.approx(max(p.at(x, y) for p in code.values()), abs=2e-3)
+    assert sum(parts.values()) == pytest.approx(readout[RESULT].at(x, y))
 
 
 def test_prototypes_larger_than_the_picture_score_zero():

@@ -71,4 +71,4 @@ class PostInhibition(Stage):
         cell = plane.step[0] / ((self.window + 1) // 2)
         disc = np.hypot(*np.indices((2 * self.radius + 1,) * 2) - self.radius) <= self.radius + 0.5
         window = np.ones((self.window, self.window))
-        return {"centre": Plane.centred(window, cell), "surround": Plane.centred(disc, cell)}
+        return {"window": Plane.centred(window, cell), "inhibition": Plane.centred(disc, cell)}

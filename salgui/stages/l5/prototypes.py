@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import field_validator
@@ -13,9 +14,26 @@ from salgui.ops.vocabulary import Band, Prototype, Vocabulary, bands_of, read_vo
 from salgui.parameters import parameter
 from salgui.stage import Context, Each, Stage
 from salgui.stages.l3.c1 import POOLED
-from salgui.traits import POSITIVE, SCALES, UNIT
+from salgui.traits import POSITIVE, SCALES, UNIT, Trait
 
+MATCHED = Trait("the matches of prototypes (S2, C2)")
 BUILT_IN_VOCABULARY = Path(__file__).with_name("vocabulary.npz")
+
+
+class Place(NamedTuple):
+    """Where a prototype matches best. Lengths are in working pixels."""
+
+    c2: float
+    key: Key
+    """The S2 map of its size and of the band that it matches in."""
+    x: float
+    y: float
+    side: float
+    patch: Array
+    """The cells that it matches."""
+
+
+Matches = tuple[dict[Key, Plane], list[Place]]
 
 
 @lru_cache(2)
@@ -40,11 +58,11 @@ class Prototypes(Stage):
     )
     source = "Serre, Wolf, Bileschi, Riesenhuber & Poggio 2007; thesis eq. 2.12-2.14"
     needs = (POOLED,)
-    provides = (POSITIVE, UNIT, SCALES)
+    provides = (POSITIVE, UNIT, SCALES, MATCHED)
     keeps_layout = False
 
     beta: float = parameter(
-        1.0, 0.01, 100, label="sharpness β", log=True, help="How fast a match fades with distance."
+        0.25, 0.01, 100, label="sharpness β", log=True, help="How fast a match fades with distance."
     )
     vocabulary: str = parameter(
         "", help="A file from `salgui vocabulary`; empty for the one cut from the sample pictures."
@@ -76,33 +94,36 @@ class Prototypes(Stage):
         return np.exp(-self.beta * distances)
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        """``extras["c2"]`` is zero for a prototype that is larger than every band."""
+        """The extras are ``c2`` and ``places``. A prototype larger than every band has 0 and none."""
         words = self.words()
         bands = bands_of(maps, words.orientations)
         with single_threaded_products():
             found = context.each(lambda m: self._match(m, bands, context.each), words.matchers)
         c2 = np.zeros(len(words.prototypes), np.float32)
-        for numbers, (_, best) in zip(words.matchers.values(), found, strict=True):
-            c2[numbers] = best
+        for numbers, (_, places) in zip(words.matchers.values(), found, strict=True):
+            c2[numbers] = [place.c2 for place in places] or 0
         c2.flags.writeable = False
         planes = {key: plane for s2, _ in found for key, plane in s2.items()}
-        return Maps(planes, maps.shape, extras={"c2": c2})
+        extras = {"c2": c2, "places": [place for _, places in found for place in places]}
+        return Maps(planes, maps.shape, extras=extras)
 
-    def matches(self, prototype: Prototype, maps: Maps, context: Context) -> dict[Key, Plane]:
-        """One prototype's S2 map in each band of this stage's input that it fits in."""
+    def matches(self, prototype: Prototype, maps: Maps, each: Each) -> Matches:
+        """One prototype's S2 maps over this stage's input, and its best place if it fits."""
         bands = bands_of(maps, len(prototype.patch))
         with single_threaded_products():
-            return self._match(Matcher(prototype.patch[None]), bands, context.each)[0]
+            return self._match(Matcher(prototype.patch[None]), bands, each)
 
-    def _match(
-        self, matcher: Matcher, bands: list[Band], each: Each
-    ) -> tuple[dict[Key, Plane], Array]:
+    def _match(self, matcher: Matcher, bands: list[Band], each: Each) -> Matches:
         size, bands = matcher.size, [band for band in bands if matcher.fits(band.stack)]
         if not bands:
-            return {}, np.zeros(matcher.count)
-        by_patch, by_prototype = matcher.nearest([band.stack for band in bands], each)
-        planes = {
-            Key("match", band.scale, variant=f"{size}×{size}"): band.patches(self.s2(least), size)
-            for band, least in zip(bands, by_patch, strict=True)
-        }
-        return planes, self.s2(by_prototype)
+            return {}, []
+        by_patch, least, patches = matcher.nearest([band.stack for band in bands], each)
+        keys = [Key("match", band.scale, variant=f"{size}×{size}") for band in bands]
+        planes = [band.patches(self.s2(d), size) for band, d in zip(bands, by_patch, strict=True)]
+        places = []
+        for c2, (index, row, column) in zip(self.s2(least).tolist(), patches.tolist(), strict=True):
+            band = bands[index]
+            x, y = band.middle(row, column, size)
+            patch = band.stack[:, row : row + size, column : column + size]
+            places.append(Place(c2, keys[index], x, y, (size + 1) * band.grid.step[0], patch))
+        return dict(zip(keys, planes, strict=True)), places

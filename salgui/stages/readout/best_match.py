@@ -2,43 +2,53 @@
 
 import numpy as np
 
-from salgui.maps import RESULT, Key, Maps, Plane
-from salgui.ops.pooling import magnitude
+from salgui.maps import RESULT, Array, Key, Maps
+from salgui.ops.matching import single_threaded_products
+from salgui.ops.pooling import envelope
 from salgui.stage import Context, ReadOut
+from salgui.stages.l5.prototypes import MATCHED, Place
+
+_STEP = 4
 
 
-def credit_to_largest(sizes: dict[Key, float], total: float) -> dict[Key, float]:
-    """The contributions to a maximum."""
-    winner = max(sizes, key=sizes.__getitem__, default=None)
-    return {key: total if key == winner else 0.0 for key in sizes}
+def _bells(offsets: Array, places: list[Place]) -> Array:
+    """Points × places. Two σ reach the edge of the patch."""
+    return np.exp(-0.5 * (4 * offsets / [place.side for place in places]) ** 2)
 
 
 class BestMatch(ReadOut):
-    """Keeps the largest of all maps at each point.
+    """Marks the place where each prototype matches best, as brightly as it matches.
 
-    After the prototypes, it is bright where the vocabulary has a word for what is there.
+    These are the parts of the picture that the C2 vector describes. HMAX is a model of
+    recognition, and was not made to predict where people look.
     """
 
     kind = "best-match"
-    title = "Best match (maximum)"
-    equation = r"S(x, y) = \max_i |M_i(x, y)|"
-    source = "The maximum of thesis eq. 2.14, taken over prototypes and bands but not over place"
-    apportioning = "This read-out is a maximum, so the largest map at this point has all of it."
+    title = "Places of best match"
+    equation = r"S(x, y) = \sum_P C2_P \; G(x - x_P,\, y - y_P)"
+    source = "The places of the maxima in thesis eq. 2.14"
+    needs = (MATCHED,)
+    apportioning = "This read-out is a sum, so each map has the marks of the matches found in it."
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        if not maps:
-            return Maps({RESULT: Plane(np.zeros((1, 1)))}, maps.shape)
-        # The maps of large patches stop short of the border; the grid must not.
-        step = min(min(plane.step) for plane in maps.values())
-        cells = [max(1, round(side / max(step, 1))) for side in maps.shape]
-        floor = Plane.covering(np.zeros(cells, np.float32), maps.shape)
-        best = floor.values
-        for plane in maps.values():
-            best = np.maximum(best, magnitude(plane, maps.signed).on_grid_of(floor))
-        return Maps({RESULT: floor.with_values(best)}, maps.shape)
+        grid, places = envelope([], maps.shape, _STEP), maps.extras["places"]
+        ys, xs = (
+            grid.origin[axis] + grid.step[axis] * np.arange(cells)[:, None]
+            for axis, cells in zip((1, 0), grid.values.shape, strict=True)
+        )
+        down = _bells(ys - [place.y for place in places], places) * [p.c2 for p in places]
+        across = _bells(xs - [place.x for place in places], places)
+        with single_threaded_products():
+            return Maps({RESULT: grid.with_values(down @ across.T)}, maps.shape)
 
     def contributions(
         self, maps: Maps, output: Maps, context: Context, x: float, y: float
     ) -> dict[Key, float]:
-        sizes = {key: abs(plane.at(x, y)) for key, plane in maps.items()}
-        return credit_to_largest(sizes, output[RESULT].at(x, y))
+        places = maps.extras["places"]
+        marks = _bells(np.array([np.hypot(x - p.x, y - p.y) for p in places]), places)
+        parts = dict.fromkeys(maps, 0.0)
+        for place, mark in zip(places, marks, strict=True):
+            parts[place.key] += place.c2 * float(mark)
+        # The output is interpolated between the cells of its grid.
+        scale = output[RESULT].at(x, y) / (sum(parts.values()) or 1)
+        return {key: part * scale for key, part in parts.items()}

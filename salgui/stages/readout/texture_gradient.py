@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from salgui.maps import RESULT, Array, Key, Maps, Plane, Shape
-from salgui.ops.pooling import strongest
+from salgui.ops.pooling import envelope, strongest
 from salgui.parameters import parameter
 from salgui.stage import Context, ReadOut
-from salgui.stages.readout.best_match import credit_to_largest
+from salgui.stages.readout.maximum import credit_to_largest
 from salgui.traits import SALIENCY, Trait
 
 BORDERS = Trait("a texture gradient", "pipeline")
@@ -72,10 +72,8 @@ class TextureGradient(ReadOut):
             lambda planes: strongest(slope(plane, maps.shape, self.sigma) for plane in planes),
             grids.values(),
         )
-        cells = [max(1, round(side * 2 * _CELLS_A_SIGMA / self.sigma)) for side in maps.shape]
-        grid = Plane.covering(np.zeros(cells, np.float32), maps.shape)
-        values = np.max([grid.values, *(plane.on_grid_of(grid) for plane in steepest)], axis=0)
-        return Maps({RESULT: grid.with_values(values)}, maps.shape)
+        step = self.sigma / _CELLS_A_SIGMA / 2
+        return Maps({RESULT: envelope(steepest, maps.shape, step)}, maps.shape)
 
     def contributions(
         self, maps: Maps, output: Maps, context: Context, x: float, y: float
