@@ -187,7 +187,7 @@ def write_timed_video(
                 for seconds, pixels in chain([first], rest):
                     below, right = (side % 2 for side in pixels.shape[:2])
                     even = cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_REPLICATE)
-                    frame = av.VideoFrame.from_ndarray(even, "rgb24")
+                    frame = av.VideoFrame.from_ndarray(np.asarray(even, np.uint8), "rgb24")
                     frame.time_base = stream.codec_context.time_base
                     frame.pts = round(seconds * _TICKS_A_SECOND)
                     container.mux(stream.encode(frame))

@@ -15,7 +15,7 @@ class DeferredPlane(Plane):
         vars(self).update(step=grid.step, origin=grid.origin)
 
     @cached_property
-    def values(self) -> Array:  # type: ignore[override]
+    def values(self) -> Array:
         return self.grid.with_values(self._stack()[self._index]).values
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -52,7 +52,8 @@ class GaborBank:
 
         Each angle then loses ``sharpening`` times the mean over angles, down to zero.
         """
-        padded = cv2.copyMakeBorder(values, *[self.radius] * 4, cv2.BORDER_REFLECT)
+        edge = self.radius
+        padded = cv2.copyMakeBorder(values, edge, edge, edge, edge, cv2.BORDER_REFLECT)
         # Without its offset, a flat map gives exact zeros.
         padded -= padded[0, 0]
         out = empty((self.orientations, *values.shape))

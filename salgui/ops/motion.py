@@ -17,7 +17,8 @@ def reichardt(now: Array, before: Array) -> Array:
     across = new[1:-1, 1:] * old[1:-1, :-1] - new[1:-1, :-1] * old[1:-1, 1:]
     down = new[1:, 1:-1] * old[:-1, 1:-1] - new[:-1, 1:-1] * old[1:, 1:-1]
     right, below = across[:, 1:] + across[:, :-1], down[1:] + down[:-1]
-    return np.sqrt(np.maximum(np.stack([right, -below, -right, below]), 0))
+    motion = np.stack([right, -below, -right, below])
+    return np.asarray(np.sqrt(np.maximum(motion, 0, out=motion), out=motion))
 
 
 def _padded_detail(frame: Array) -> Array:

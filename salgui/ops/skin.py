@@ -14,7 +14,7 @@ _CORRELATION = 0.585
 def skin_likelihood(r: Array, g: Array, b: Array) -> Array:
     """A Gaussian of peak 1 in (r, g) / (r + g + b), from float32 planes."""
     out = empty(r.shape)
-    _exponent(*(frozen(part).ravel() for part in (r, g, b)), out.ravel())
+    _exponent(frozen(r).ravel(), frozen(g).ravel(), frozen(b).ravel(), out.ravel())
     return np.asarray(np.exp(out, out=out))
 
 

@@ -12,7 +12,7 @@ def gaussian_weights(side: int, sigma: float) -> Array:
     """exp(-d² / 2σ²) between every two cells of a row."""
     cells = np.arange(side, dtype=np.float32)
     # Weights too small to matter would be denormal numbers, which are slow to multiply.
-    return np.exp(np.maximum(-0.5 * ((cells[:, None] - cells) / sigma) ** 2, -30))
+    return np.asarray(np.exp(np.maximum(-0.5 * ((cells[:, None] - cells) / sigma) ** 2, -30)))
 
 
 def faded(values: Array, cells: float) -> Array:

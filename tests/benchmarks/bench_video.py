@@ -4,8 +4,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
-
 from salgui.files.presets import load_preset
 from salgui.files.video import write_video
 from salgui.files.video_results import save_video
@@ -40,7 +38,6 @@ def seconds_a_frame(window, film):
 
 def rows(names):
     allowed = round(1 / 30 / unit(), 1)
-    _application = QApplication.instance() or QApplication([])
     with tempfile.TemporaryDirectory() as folder:
         # The faster film shows how much room there is above 30 frames a second.
         usual, fast = (panning_film(Path(folder, f"{fps}.mp4"), fps) for fps in (30, 60))

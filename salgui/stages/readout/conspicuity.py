@@ -116,7 +116,8 @@ def _added(maps: Maps, keys: Iterable[Key], grid: Plane) -> Array:
 
 def _feature_parts(maps: Maps, output: Maps, compete: Compete) -> dict[Key, Plane]:
     """Each feature map's part of the result, in every cell."""
-    grid, parts = output[RESULT].with_values(np.zeros_like(output[RESULT].values)), {}
+    grid = output[RESULT].with_values(np.zeros_like(output[RESULT].values))
+    parts: dict[Key, Array] = {}
     for feature, groups in _grouped(maps).items():
         sums = _group_sums(maps, groups, grid, compete)
         for angle, share in _shared_out(output[Key(feature)].values, sums).items():
