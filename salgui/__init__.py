@@ -37,6 +37,7 @@ _HOMES = {
     "compare_scanpaths": "salgui.evaluation.scanpaths",
     "run_video": "salgui.files.video_results",
     "save_video": "salgui.files.video_results",
+    "comparison_figure": "salgui.files.comparisons",
     "ReadOut": "salgui.stage",
     "Picture": "salgui.picture",
     "Key": "salgui.maps",

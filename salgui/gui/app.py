@@ -12,6 +12,7 @@ from salgui.files.presets import load_preset
 from salgui.files.samples import SAMPLES, sample
 from salgui.gui.collector import Collector
 from salgui.gui.preferences import preference
+from salgui.gui.preparing import prepare_once
 from salgui.gui.state import Scene, State
 from salgui.gui.theme import SCHEMES, apply_scheme
 from salgui.gui.window import Window
@@ -58,6 +59,7 @@ def launch(image: Path | None = None, pipeline: Pipeline | None = None) -> int:
     """Run until the window closes, and give the exit status."""
     app = application()
     window = open_window(image, pipeline)
+    prepare_once(window)
     sys.excepthook = lambda _kind, error, _trace: _report(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return app.exec()

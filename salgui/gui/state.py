@@ -14,8 +14,9 @@ from salgui.engine.pipeline import Options, Pipeline
 from salgui.engine.probe import TYPICAL_KEY, nearest_key
 from salgui.engine.result import Result
 from salgui.engine.selection import UnknownGroup
-from salgui.errors import Cancelled, SalguiError, one_line
+from salgui.errors import SalguiError, one_line
 from salgui.gui.cells import Cell, History
+from salgui.gui.watching import Watcher, down_to, render_all
 from salgui.gui.worker import Worker
 from salgui.maps import Array, Key, Maps
 from salgui.picture import Picture
@@ -80,7 +81,8 @@ class State(QObject):
         self.failure: Exception | None = None
         self.workers: list[Worker] = []
         self._cells: dict[str, Cell[Any]] = {}
-        self._watchers: list[tuple[QWidget, Plan[Any], Callable[[Any], object]]] = []
+        self._watchers: list[Watcher] = []
+        self._epoch = 0
         self._asked = pipeline
         self._latest: tuple[Picture, Result] | None = None
         self._frames = self.worker("Computing")
@@ -172,22 +174,34 @@ class State(QObject):
         if moves := before.moves_to(after, asked):
             self.say(" ".join(moves))
 
-    def watch(self, widget: QWidget, plan: Plan[Value], show: Callable[[Value], object]) -> None:
+    def watch(
+        self,
+        widget: QWidget,
+        plan: Plan[Value],
+        show: Callable[[Value], object],
+        reads: Callable[[Result], object] | None = None,
+    ) -> None:
         """Keep a widget up to date while it is visible, in the same frame as all the others.
 
         ``plan()`` reads the widget's options on the GUI thread and returns a function (or None,
         to sit this frame out). That turns the result into something ready to paint, on the
-        worker, and ``show`` gets it. Call `refresh` when the options change.
+        worker, and ``show`` gets it. Call `refresh` when the options change. A frame is
+        skipped if ``reads(result)``, such as `down_to`, is the same as for the last.
         """
-        watcher = widget, plan, show
+        watcher = Watcher(widget, plan, show, reads)
         self._watchers.append(watcher)
         widget.installEventFilter(self)
         watchers = self._watchers
         widget.destroyed.connect(lambda: watchers.remove(watcher))
         self.refresh()
 
+    def focused_layer(self, result: Result) -> object:
+        """The ``reads`` of a view that shows only the layer in focus."""
+        return down_to(self.focus.value.layer, result)
+
     def refresh(self) -> None:
         """Redraw the watchers; the pipeline does not run again."""
+        self._epoch += 1
         self._soon.start()
 
     def close(self) -> None:
@@ -212,39 +226,38 @@ class State(QObject):
 
     def _compute(self, interrupt: bool = False) -> None:
         self._soon.stop()
-        plans = [(watcher, watcher[1]()) for watcher in self._watchers if watcher[0].isVisible()]
-        job = partial(self._frame, self.picture, self.pipeline.value, plans)
+        # A cancelled frame may have been rendered but will not be shown.
+        self._epoch += interrupt
+        visible = [watcher for watcher in self._watchers if watcher.widget.isVisible()]
+        plans = [(watcher, render) for watcher in visible if (render := watcher.plan())]
+        draw = partial(render_all, plans=plans, epoch=self._epoch)
+        job = partial(self._frame, self.picture, self.pipeline.value, draw)
         self._frames.submit(job, self._show, self._fail, interrupt=interrupt)
 
     def _frame(
-        self, picture: Picture, pipeline: Pipeline, plans: list[Any], cancel: threading.Event
-    ) -> tuple[Result, list[Any]]:
+        self,
+        picture: Picture,
+        pipeline: Pipeline,
+        draw: Callable[..., Any],
+        cancel: threading.Event,
+    ) -> tuple[Result, list[tuple[Watcher, Any]]]:
         latest = self._latest
         if latest is not None and latest[0] is picture and latest[1].pipeline is pipeline:
             result = latest[1]
         else:
             result = self.engine.run(picture, pipeline, cancel)
             self._latest = picture, result
-        frames = []
-        for watcher, render in plans:
-            if cancel.is_set():
-                raise Cancelled
-            try:
-                frames += [(watcher, render(result))] if render else []
-            except Exception as error:
-                # One view's failure, perhaps in a plugin's kernel, must not freeze the others.
-                frames.append((None, error))
-        return result, frames
+        return result, draw(result, cancel=cancel)
 
-    def _show(self, arrived: tuple[Result, list[Any]]) -> None:
+    def _show(self, arrived: tuple[Result, list[tuple[Watcher, Any]]]) -> None:
         result, frames = arrived
         is_new = result is not self.result or self.failure is not None
         self.result, self.failure = result, None
         for watcher, frame in frames:
-            if watcher is None:
+            if isinstance(frame, Exception):
                 self.report(frame)
             elif watcher in self._watchers:
-                watcher[2](frame)
+                watcher.show(frame)
         if is_new:
             self.computed.emit()
 

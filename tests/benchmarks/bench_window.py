@@ -49,7 +49,7 @@ def slider_rows():
                 window.state.pipeline.set(salgui.load_preset(preset).with_settings(settings))
                 settle(window)
                 slider = window.pipeline_panel.cards[slot].form.findChildren(QSlider)[index]
-                seconds = drag_seconds(window, slider, np.linspace(0.2, 0.9, 36))
+                seconds = drag_seconds(window, slider, np.linspace(0.1, 0.95, 36))
                 title = f"{slot}.{slider.objectName()} to painted frame, `{name}`"
                 yield Row(title, statistics.median(seconds), *limits)
 

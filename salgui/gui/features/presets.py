@@ -45,10 +45,9 @@ class PresetChoice(Dropdown):
 
     def _follow(self) -> None:
         pipeline = self._state.pipeline.value
-        self.setPlaceholderText(title := preset_title(pipeline))
-        self.select(title)
+        title = preset_title(pipeline)
+        self.show_choice(title, title)
         self.about.setText(pipeline.description if title == pipeline.name else "")
-        self.update()
 
 
 def use_preset(window: Window, preset: str | Path) -> None:

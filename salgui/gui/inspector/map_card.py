@@ -64,7 +64,7 @@ class MapCard(QFrame):
         self.histogram = _Histogram()
         self.setLayout(column(self.title, self.view, self.histogram, margin=7, spacing=4))
         viewport.zoomed.connect(state.refresh)
-        state.watch(self, self._plan, self._show)
+        state.watch(self, self._plan, self._show, state.focused_layer)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.view.setFixedHeight(round(self.width() * 0.68))

@@ -52,7 +52,7 @@ class _Kernels(QWidget):
         tip = "The kernels and windows behind the chosen map, and the frequencies that each passes"
         described(self, "Kernels", tip)
         self.setFont(smaller(self.font()))
-        self.pictures: Pictures = []
+        self.show_pictures([])
 
     def show_pictures(self, pictures: Pictures) -> None:
         self.pictures = pictures
@@ -86,7 +86,6 @@ class StageCard(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._state = state
-        self._drawn: object = None
         self._explained: type[Stage] | None = None
         self.title = label(role="title", wrap=True)
         self.words = label(wrap=True)
@@ -95,27 +94,27 @@ class StageCard(QFrame):
         self.source = label(role="faint", wrap=True)
         parts = self.title, self.words, self.equation, self.kernels, self.source
         self.setLayout(column(*parts, margin=7, spacing=4))
-        state.watch(self, self._plan, self._show)
+        state.watch(self, self._plan, self._show, self._reads)
 
-    def _plan(self) -> Callable[[Result], tuple[Stage, object, Pictures | None]]:
-        focus, drawn = self._state.focus.value, self._drawn
+    def _reads(self, result: Result) -> object:
+        focus = self._state.focus.value
+        key = focus.key_in(result.layers[focus.layer])
+        return result.pipeline[focus.layer], key, result.picture.shape
 
-        def render(result: Result) -> tuple[Stage, object, Pictures | None]:
-            stage, key = result.pipeline[focus.layer], focus.key_in(result.layers[focus.layer])
-            wanted = stage.fingerprint(), key, result.picture.shape
-            if wanted == drawn or key is None:
-                return stage, wanted, None if key else []
-            return stage, wanted, _kernel_pictures(result, focus.layer, key)
+    def _plan(self) -> Callable[[Result], tuple[Stage, Pictures]]:
+        focus = self._state.focus.value
+
+        def render(result: Result) -> tuple[Stage, Pictures]:
+            key = focus.key_in(result.layers[focus.layer])
+            pictures = _kernel_pictures(result, focus.layer, key) if key else []
+            return result.pipeline[focus.layer], pictures
 
         return render
 
-    def _show(self, frame: tuple[Stage, object, Pictures | None]) -> None:
-        stage, drawn, pictures = frame
-        if pictures is not None:
-            self._drawn = drawn
+    def _show(self, frame: tuple[Stage, Pictures]) -> None:
+        stage, pictures = frame
+        if pictures or self.kernels.pictures:
             self.kernels.show_pictures(pictures)
-        elif drawn != self._drawn:
-            self._state.refresh()
         if type(stage) is not self._explained:
             self._explained = type(stage)
             self.title.setText(f"{SLOTS[stage.slot]}: {stage.title or stage.kind}")

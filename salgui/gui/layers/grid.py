@@ -53,7 +53,7 @@ class MapGrid(QAbstractScrollArea):
         self.setMinimumHeight(70)
         self.viewport().setAutoFillBackground(False)
         self.verticalScrollBar().setSingleStep(24)
-        state.watch(self, self._plan, self._show)
+        state.watch(self, self._plan, self._show, state.focused_layer)
 
     def box_of(self, box: Box) -> QRect:
         """A box of the arrangement in the viewport."""

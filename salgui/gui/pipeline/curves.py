@@ -15,6 +15,7 @@ from salgui.engine.result import Result
 from salgui.gui.images import map_image
 from salgui.gui.state import Focus, State
 from salgui.gui.theme import colours
+from salgui.gui.watching import down_to
 from salgui.gui.widgets.controls import described
 from salgui.gui.widgets.painting import (
     LEFT,
@@ -94,7 +95,7 @@ class ResponseCurve(_StagePlot):
         tip = "Output against input. Grey: how often each input occurs. Dashed: SIM's own curve."
         super().__init__(state, slot, "Response curve", tip, 5)
         self.curve: _Curve | None = None
-        state.watch(self, self._plan, self._show)
+        state.watch(self, self._plan, self._show, partial(down_to, slot))
 
     def _plan(self) -> Callable[[Result], _Curve | None]:
         return partial(self._trace, focus=self._state.focus.value, probe=self._state.probe.value)
@@ -168,7 +169,12 @@ class WeightSurface(_StagePlot):
         )
         super().__init__(state, slot, "Weight over z and scale", tip, 5)
         self.surface: _Surface | None = None
-        state.watch(self, self._plan, self._show)
+        state.watch(self, self._plan, self._show, self._reads)
+
+    def _reads(self, result: Result) -> object:
+        if self._state.probe.value is not None:
+            return down_to(self._slot, result)
+        return result.pipeline[self._slot], list(result.input_to(self._slot))
 
     def _plan(self) -> Callable[[Result], _Surface | None]:
         return partial(self._sample, focus=self._state.focus.value, probe=self._state.probe.value)

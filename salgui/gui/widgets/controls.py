@@ -149,6 +149,12 @@ class Dropdown(QComboBox):
         values = [each for each, _ in self._choices]
         self.setCurrentIndex(values.index(value) if value in values else -1)
 
+    def show_choice(self, value: Any, otherwise: str) -> None:
+        """Select a value, or show this text if it is not among the choices."""
+        if otherwise != self.placeholderText():
+            self.setPlaceholderText(otherwise)
+        self.select(value)
+
     def sizeHint(self) -> QSize:
         return QSize(super().sizeHint().width(), self.fontMetrics().height() + 5)
 

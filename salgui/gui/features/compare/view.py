@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QShowEvent
@@ -12,11 +12,13 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWid
 from salgui.engine.comparison import OUTPUT, Comparison, compare, differing_settings, shared_layers
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.result import Result
+from salgui.errors import SalguiError
+from salgui.files.comparisons import comparison_figure, gallery_figure
 from salgui.files.presets import load_preset, preset_names
 from salgui.files.titles import preset_title
 from salgui.gui.features.compare.gallery import PresetGallery
 from salgui.gui.features.compare.pinned import Pinned
-from salgui.gui.images import map_image, picture_image, rgb_image
+from salgui.gui.images import map_image, picture_image, pixels_of, rgb_image
 from salgui.gui.widgets.colour_bar import ColourBar
 from salgui.gui.widgets.controls import (
     STRETCH,
@@ -36,6 +38,9 @@ from salgui.gui.window import Window
 from salgui.maps import Key
 from salgui.ops.colourmaps import Scale
 from salgui.stage import SLOTS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MODES = {
     "side": ("Side by side", "A beside B"),
@@ -129,6 +134,17 @@ class CompareView(QWidget):
         if self._pinned.a.value is None:
             self._pinned.pin()
 
+    def export_figure(self) -> Callable[[Result], "Figure"]:
+        """For the Export menu."""
+        frame = self.frame
+        if self._pinned.showing.value.mode == "presets" and self.gallery.images:
+            shown = {self.gallery.captions[index]: i for index, i in self.gallery.images.items()}
+            return lambda _: gallery_figure({name: pixels_of(i) for name, i in shown.items()})
+        if frame is None:
+            raise SalguiError("there is nothing to compare yet")
+        like = self._state.focus.value.like
+        return lambda b: comparison_figure(frame.a, b, frame.layer, like)
+
     def _choose_map(self, key: Key) -> None:
         self._state.focus.set(replace(self._state.focus.value, key=key))
 
@@ -177,8 +193,7 @@ class CompareView(QWidget):
         self.right.show_layers(shape, frame.images[-1])
         self.image.show_layers(shape, frame.picture)
         self._bar.show_scale(frame.scale)
-        self.preset.setPlaceholderText(f"A: {preset_title(a)}")
-        self.preset.select(preset_title(a))
+        self.preset.show_choice(preset_title(a), f"A: {preset_title(a)}")
         self.layer.offer((slot, SLOTS.get(slot, "Results")) for slot in shared_layers(a, b))
         self.layer.select(frame.layer)
         self.map.setVisible(frame.comparison.keys is not None)

@@ -1,0 +1,18 @@
+"""``salgui prepare``."""
+
+from salgui.cli.terminal import progress
+
+
+def command() -> None:
+    """Compile every model's loops now, so that none pauses on its first use. Needed once."""
+    from salgui.attention.scanpath import scan
+    from salgui.files.presets import preset_names
+    from salgui.files.samples import SAMPLES, sample
+    from salgui.library import run
+
+    picture = sample(next(iter(SAMPLES))).within(256)
+    with progress("Compiling", len(preset_names())) as report:
+        for done, name in enumerate(preset_names(), 1):
+            run(picture, name)
+            report(done, len(preset_names()))
+    scan(picture)

@@ -1,0 +1,36 @@
+"""Compiling the other models in the background, the first time that an installation runs."""
+
+import sys
+
+from PySide6.QtCore import QProcess
+
+from salgui.gui.preferences import preference, set_preference
+from salgui.gui.window import Window
+from salgui.version import VERSION
+
+
+def prepare_once(window: Window) -> None:
+    """In another process: the compiler would hold this one's interpreter for seconds."""
+    installation = f"{VERSION} {sys.executable}"
+    if preference("prepared", "") == installation:
+        return
+    process = QProcess(window)
+
+    def start() -> None:
+        window.state.computed.disconnect(start)
+        # -P keeps a module in the current folder from standing in for one of ours.
+        module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "salgui"]
+        process.start(sys.executable, [*module, "prepare"])
+
+    def finished(code: int, status: QProcess.ExitStatus) -> None:
+        if code == 0 and status == QProcess.ExitStatus.NormalExit:
+            set_preference("prepared", installation)
+
+    def stop() -> None:
+        process.kill()
+        process.waitForFinished()
+
+    process.finished.connect(finished)
+    window.state.computed.connect(start)
+    window.closing.connect(stop)
+    window.state.say("The first launch compiles the models, so each may pause once.")

@@ -1,0 +1,49 @@
+"""Views that are drawn from each result."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from salgui.engine.result import Result
+from salgui.errors import Cancelled
+from salgui.stage import SLOTS
+
+Render = Callable[[Result], Any]
+
+
+@dataclass(eq=False)
+class Watcher:
+    widget: QWidget
+    plan: Callable[[], Render | None]
+    show: Callable[[Any], object]
+    reads: Callable[[Result], object] | None
+    rendered: object = None
+    """What its last frame was made from. Only the worker touches this."""
+
+
+def down_to(slot: str, result: Result) -> object:
+    """Equal for two results whose layers are the same down to this one."""
+    stages = list(result.pipeline.stages.values())[: list(SLOTS).index(slot) + 1]
+    return result.picture.token, result.pipeline.options, stages
+
+
+def render_all(
+    result: Result, plans: list[tuple[Watcher, Render]], epoch: int, cancel: threading.Event
+) -> list[tuple[Watcher, Any]]:
+    """The frames that differ from the last. ``epoch`` changes whenever views' options do."""
+    frames: list[tuple[Watcher, Any]] = []
+    for watcher, render in plans:
+        if cancel.is_set():
+            raise Cancelled
+        try:
+            inputs = watcher.reads and (epoch, watcher.reads(result))
+            if inputs is None or inputs != watcher.rendered:
+                frames.append((watcher, render(result)))
+                watcher.rendered = inputs
+        except Exception as error:
+            # One view's failure, perhaps in a plugin's kernel, must not freeze the others.
+            frames.append((watcher, error))
+    return frames
