@@ -38,6 +38,8 @@ _HOMES = {
     "run_video": "salgui.files.video_results",
     "save_video": "salgui.files.video_results",
     "comparison_figure": "salgui.files.comparisons",
+    "save_report": "salgui.evaluation.reports",
+    "reproduce": "salgui.evaluation.reproduction",
     "ReadOut": "salgui.stage",
     "Picture": "salgui.picture",
     "Key": "salgui.maps",

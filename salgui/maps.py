@@ -1,7 +1,7 @@
 """The data that stages exchange: planes keyed by channel, scale and orientation."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
@@ -67,7 +67,7 @@ class Plane:
         values = np.asarray(self.values, np.float32)
         if values.ndim != 2 or values.size == 0:
             raise ValueError(f"a map must be a 2-D array with cells, not of shape {values.shape}")
-        values.flags.writeable = False
+        values.setflags(write=False)
         object.__setattr__(self, "values", values)
 
     @classmethod
@@ -178,6 +178,16 @@ class Maps(Mapping[Key, Plane]):
 
     def __len__(self) -> int:
         return len(self.planes)
+
+    # The inherited versions of these three are slow enough to show in the fastest models.
+    def __contains__(self, key: object) -> bool:
+        return key in self.planes
+
+    def items(self) -> ItemsView[Key, Plane]:
+        return self.planes.items()
+
+    def values(self) -> ValuesView[Plane]:
+        return self.planes.values()
 
     def __eq__(self, other: object) -> bool:
         return self is other

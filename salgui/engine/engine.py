@@ -111,7 +111,8 @@ class Engine:
             return entry
         start = time.perf_counter()
         value = compute()
-        entry = _Entry(value, time.perf_counter() - start, value.nbytes + _ENTRY_BYTES)
+        seconds = time.perf_counter() - start
+        entry = _Entry(value, seconds, _ENTRY_BYTES + (value.nbytes if self._cache.maxsize else 0))
         # A skipped layer is its input, which is already counted.
         if value is not unchanged and entry.nbytes <= self._cache.maxsize:
             with self._lock:

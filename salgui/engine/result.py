@@ -52,7 +52,9 @@ class Result:
         if self.picture.is_blank:
             # Nothing stands out, whatever borders, priors or random weights would paint.
             return np.zeros(last.shape, np.float32)
-        return stretch(last[RESULT].sampled(last.shape))
+        enlarged = last[RESULT].sampled(last.shape)
+        # Only a new array is writeable; the plane's own values are not.
+        return stretch(enlarged, enlarged if enlarged.flags.writeable else None)
 
     @cached_property
     def output(self) -> Array:

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import salgui
+from salgui.errors import SalguiError
+from salgui.files.lessons import built_in_lessons, load_lesson, parse_lesson
+from salgui.gui.features.lessons.player import LessonPlayer
+from salgui.gui.snapshot import pipeline_from, scene_from
+from tests.gui.driving import LEFT, action_in, pause, settle
+
+
+def open_made_up_dataset(window, folder):
+    rows = ["image,subject,x,y"]
+    dice = np.random.default_rng(0)
+    for name in "a.png", "b.png", "c.png":
+        Image.fromarray(dice.integers(0, 256, (90, 120, 3), np.uint8)).save(folder / name)
+        rows += [
+            f"{name},s{n % 4},{x},{y}" for n, (x, y) in enumerate(dice.uniform(20, 80, (16, 2)))
+        ]
+    (folder / "fixations.csv").write_text("\n".join(rows))
+    window.restore({"dataset": {"folder": str(folder)}})
+    settle(window)
+
+
+@pytest.mark.parametrize("name", built_in_lessons())
+def test_every_step_plays(window, name, tmp_path):
+    lesson, player, errors = load_lesson(name), window.findChild(LessonPlayer), []
+    if lesson.needs_dataset:
+        action_in(window.menus["lessons"], lesson.title).trigger()
+        assert "needs eye-tracking data" in window.toast.text.text()
+        open_made_up_dataset(window, tmp_path)
+    window.state.said.connect(lambda text, is_error: is_error and errors.append(text))
+    action_in(window.menus["lessons"], lesson.title).trigger()
+    for step in lesson.steps:
+        if step.tables["view"].get("tab") == "experiments":
+            pause(50)
+            for worker in window.state.workers:
+                worker.cancel()
+        settle(window)
+        assert (player.title.text(), errors, window.state.failure) == (step.title, [], None)
+        assert window.tabs.current == step.tables["view"].get("tab", "layers")
+        assert window.state.result.pipeline == pipeline_from(step.tables["pipeline"])
+        if "image" in step.tables:
+            assert np.array_equal(
+                window.state.picture.pixels, scene_from(step.tables["image"]).picture.pixels
+            )
+        if "map" in step.tables["view"]:
+            assert list(window.layers.grid.chosen) == step.tables["view"]["map"]
+        QTest.mouseClick(player.next, LEFT)
+
+
+def test_presenting_hides_the_frame_and_arrow_keys_step(window):
+    player = window.findChild(LessonPlayer)
+    player.start(load_lesson("itti-koch"))
+    settle(window)
+    size = player.text.font().pointSizeF()
+    QTest.keyClick(window, Qt.Key.Key_F5)
+    pause(20)
+    window.image_views[0].setFocus()
+    for key in Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Left:
+        QTest.keyClick(window.image_views[0], key)
+        settle(window)
+    assert (player.index, window.isFullScreen(), window.toolbar.isVisible()) == (1, True, False)
+    assert player.text.font().pointSizeF() > 1.5 * size
+    QTest.keyClick(window, Qt.Key.Key_Escape)
+    assert window.toolbar.isVisible()
+    assert window.pipeline_dock.isVisible()
+
+
+def test_a_lecturers_own_picture_stays_through_a_lesson(window, tmp_path):
+    Image.fromarray(salgui.sample("rocket").pixels).save(tmp_path / "mine.png")
+    window.open(tmp_path / "mine.png")
+    settle(window)
+    player = window.findChild(LessonPlayer)
+    player.start(load_lesson("five-layers"))
+    for _ in player.lesson.steps:
+        settle(window)
+        assert window.state.picture.name == "mine.png" or "stimulus" in player.step.tables["image"]
+        player.advance(1)
+
+
+def test_a_copied_view_is_a_step_of_a_new_lesson(window, tmp_path):
+    window.state.edit({"l3": "sigmoid", "l3.alpha": 2.0})
+    tuned = window.state.pipeline.value
+    action_in(window.menus["lessons"], "Copy this view").trigger()
+    path = tmp_path / "mine.lesson.toml"
+    path.write_text('title = "<b>Mine</b>"\n' + QApplication.clipboard().text(), encoding="utf-8")
+    window.state.history.undo()
+    window.open(path)
+    settle(window)
+    assert window.state.result.pipeline == tuned
+
+
+def test_a_version_1_lesson_opens(pytestconfig):
+    folder = pytestconfig.rootpath / "tests" / "formats"
+    first, second = load_lesson(folder / "v1.lesson.toml").steps
+    assert first.tables["image"] == second.tables["image"] == {"path": str(folder / "photo.jpg")}
+    assert pipeline_from(second.tables["pipeline"])["l3"].alpha == 2
+    assert second.show == ("pipeline",)
+
+
+@given(st.data())
+def test_any_damage_gives_a_lesson_or_a_clear_error(data):
+    lines = built_in_lessons()["search"].read_text(encoding="utf-8").splitlines()
+    index = data.draw(st.integers(0, len(lines) - 1))
+    value = data.draw(st.sampled_from(["1", "[]", "{}", '"x"', "[{}]", "{ path = 1 }", "nan", ""]))
+    lines[index] = data.draw(
+        st.text(max_size=12) | st.just(f"{lines[index].split('=')[0]}= {value}")
+    )
+    try:
+        outcome = parse_lesson("\n".join(lines)).steps[0].title
+    except SalguiError as error:
+        outcome = str(error)
+    assert outcome
+    assert "\n" not in outcome
