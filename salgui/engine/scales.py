@@ -19,4 +19,10 @@ def scale_for(result: Result, layer: str, keys: Iterable[Key]) -> Scale:
     maps, keys = result.layers[layer], list(keys)
     count = max(200, 8000 // max(len(keys), 1))
     samples: list[Array] = [thinned(maps[key].visible(maps.shape), count) for key in keys]
-    return Scale.fitting(np.concatenate([np.zeros(1, np.float32), *samples]), maps.signed)
+    sample = np.concatenate([np.zeros(1, np.float32), *samples])
+    # A signed layer may hold channels that are never negative, such as intensity.
+    scale = Scale.fitting(sample, maps.signed and bool(sample.min() < 0 or not sample.any()))
+    is_picture = layer in ("colour", "l1") and all(
+        key == Key("intensity", key.scale) for key in keys
+    )
+    return scale._replace(colours="grey") if is_picture and not scale.low else scale

@@ -72,6 +72,7 @@ class Window(QMainWindow):
         self.panels.add(
             "inspector", "Inspector", "The chosen map and its stage", lambda: inspector, 0
         )
+        self.tabs.setMinimumSize(560, 320)
         self._centre = column(self.tabs, spacing=0)
         self.middle = holding(self._centre)
         self.setCentralWidget(self.middle)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
@@ -35,7 +36,8 @@ def _kernel_pictures(result: Result, layer: str, key: Key) -> Pictures:
     for name, kernel in kernels.items():
         side = max(kernel.values.shape) + 2
         peak = float(np.abs(kernel.values).max()) or 1.0
-        width = max(kernel.extent[2:])
+        reach = cv2.boundingRect((np.abs(kernel.values) > peak / 100).astype(np.uint8))[2:]
+        width = max(reach) * kernel.step[0]
         image = map_image(_square(kernel.values, side), Scale(-peak, peak, "diverging"))
         in_space.append((f"{name}, {width:.0f} px", image))
         size = max(64, side)

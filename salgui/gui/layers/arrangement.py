@@ -55,12 +55,16 @@ def arrange(keys: tuple[Key, ...], aspect: float, space: Space) -> Arrangement:
     channels: dict[str, list[Key]] = {}
     for key in keys:
         channels.setdefault(key.channel, []).append(key)
+    blocks = list(channels.values())
+    if len(blocks) == 1 and len({key.row for key in keys}) == 1:
+        # A lone row, such as a pyramid, may wrap.
+        blocks = [[key] for key in keys]
     # A panorama's tiles would be slivers.
     aspect = min(max(aspect, 1 / 3), 3)
 
     def at(side: int) -> Arrangement:
         tile = round(side * min(aspect, 1)), round(side / max(aspect, 1))
-        return _flow([_block(keys, tile, space, wide) for keys in channels.values()], space)
+        return _flow([_block(keys, tile, space, wide) for keys in blocks], space)
 
     # With few scales, such as Itti and Koch's three centres, variants fit better across.
     wide = len({(key.scale, key.variant) for key in keys}) <= _MOST_COLUMNS and any(
@@ -78,13 +82,12 @@ def arrange(keys: tuple[Key, ...], aspect: float, space: Space) -> Arrangement:
 
 
 def _flow(blocks: list[Arrangement], space: Space) -> Arrangement:
-    """Blocks go down a column while they fit; then, if that is too wide, along rows instead."""
+    """Along rows, as text reads; but down columns if only that fits."""
+    in_rows = _place(blocks, space.width, downwards=False)
+    if in_rows.height <= space.height:
+        return in_rows
     in_columns = _place(blocks, space.height, downwards=True)
-    return (
-        in_columns
-        if in_columns.width <= space.width
-        else _place(blocks, space.width, downwards=False)
-    )
+    return in_columns if in_columns.width <= space.width else in_rows
 
 
 def _place(blocks: list[Arrangement], room: int, *, downwards: bool) -> Arrangement:
@@ -109,8 +112,9 @@ def _place(blocks: list[Arrangement], room: int, *, downwards: bool) -> Arrangem
 
 def _block(keys: list[Key], tile: tuple[int, int], space: Space, wide: bool) -> Arrangement:
     channel, (width, height) = keys[0].channel, tile
-    if len(keys) == 1 and not keys[0].scale:
-        header = Header(Box(0, 0, width, space.line), keys[0].label, f"channel:{channel}")
+    if len(keys) == 1:
+        group = f"scale:{keys[0].scale}" if keys[0].scale else f"channel:{channel}"
+        header = Header(Box(0, 0, width, space.line), keys[0].label, group)
         tiles = {keys[0]: Box(0, space.line, *tile)}
         return Arrangement(tiles, [header], width, space.line + height)
     column_of = {key: (key.scale, key.variant if wide else "") for key in keys}

@@ -53,7 +53,7 @@ def build_atlas(
         # Samples keep a fine scale's amplitude, which averaging would cancel.
         how = cv2.INTER_NEAREST if 2 * values.shape[1] < width else cv2.INTER_LINEAR
         own = scale if shared_scale else scale_for(result, layer, [key])
-        own = own if own.colours == scale.colours else Scale(-own.high, own.high, scale.colours)
+        own = Scale(-own.high if scale.low else 0, own.high, scale.colours)
         tile = cv2.resize(values, (width, height), interpolation=how)
         levels[y : y + height, x : x + width] = own.levels(tile)
     can_mute = layer in _MUTABLE_LAYERS

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from salgui.errors import unknown
 from salgui.gui.widgets.controls import column, described, holding, tooltip
@@ -33,7 +33,10 @@ class LazyTabs(QTabWidget):
         self._orders.insert(index, order)
         self.names.insert(index, name)
         self._factories[name] = factory
-        self.insertTab(index, holding(column()), title)
+        page = holding(column())
+        # Or the widest view would squeeze the side panels even while another one shows.
+        page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.insertTab(index, page, title)
         self.setTabToolTip(index, tooltip(tip))
 
     def content(self, name: str) -> QWidget:
