@@ -8,13 +8,15 @@ from typing import Generic, NamedTuple, TypeVar
 from cachetools import LRUCache
 
 from salgui.engine.pipeline import Pipeline
+from salgui.engine.plugins import explained
 from salgui.engine.result import Result, input_to
 from salgui.engine.selection import check_groups
 from salgui.engine.threads import CORES, Spread
-from salgui.errors import Cancelled, SalguiError, one_line
-from salgui.maps import Maps
+from salgui.errors import Cancelled, SalguiError
+from salgui.maps import RESULT, Key, Maps, Plane
 from salgui.picture import Picture
 from salgui.stage import Context, Stage
+from salgui.traits import SALIENCY
 
 Kept = TypeVar("Kept", Maps, Picture)
 
@@ -130,7 +132,11 @@ def _call(stage: Stage, maps: Maps, context: Context) -> Maps:
     except Cancelled:
         raise
     except Exception as error:
-        raise StageError(stage.slot, one_line(error)) from error
+        raise StageError(stage.slot, explained(error, stage)) from error
     if not isinstance(output, Maps):
         raise StageError(stage.slot, f"the stage returned {type(output).__name__}, not Maps")
+    if not all(isinstance(key, Key) and isinstance(plane, Plane) for key, plane in output.items()):
+        raise StageError(stage.slot, "the stage's maps must be a dict of Key to Plane")
+    if SALIENCY in stage.provides and RESULT not in output:
+        raise StageError(stage.slot, "a saliency read-out must give a map with the key RESULT")
     return output

@@ -8,14 +8,15 @@ from salgui.engine.result import Result
 from salgui.maps import Array, Key
 from salgui.ops.colourmaps import Scale, thinned
 from salgui.stage import SLOTS
-from salgui.traits import UNIT
+from salgui.traits import PERCEIVED, UNIT
 
 
 def scale_for(result: Result, layer: str, keys: Iterable[Key]) -> Scale:
     """One scale for these maps, since scaling each alone makes noise look like signal."""
     below = next(iter(list(SLOTS)[list(SLOTS).index(layer) + 1 :]), None)
-    if UNIT in result.pipeline.traits_before(below):
-        return Scale()
+    traits = result.pipeline.traits_before(below)
+    if traits & {UNIT, PERCEIVED}:
+        return Scale(0, 1, "grey" if PERCEIVED in traits else "inferno")
     maps, keys = result.layers[layer], list(keys)
     count = max(200, 8000 // max(len(keys), 1))
     samples: list[Array] = [thinned(maps[key].visible(maps.shape), count) for key in keys]

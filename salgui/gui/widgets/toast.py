@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from salgui.gui.widgets.controls import button, flat_button, label, row
 
-_MAX_WIDTH = 640
+_MAX_WIDTH = 420
 _MAX_LENGTH = 600
 
 
@@ -41,7 +41,7 @@ class Toast(QFrame):
         wanted += self.action.sizeHint().width() + 6 if self._accepted else 0
         width = min(wanted, _MAX_WIDTH, parent.width())
         self.resize(width, self.heightForWidth(width))
-        self.move((parent.width() - width) // 2, parent.height() - self.height() - 36)
+        self.move(parent.width() - width - 8, parent.height() - self.height() - 30)
 
     def _present(self, text: str, accepted: Callable[[], object] | None) -> None:
         self._accepted = accepted
