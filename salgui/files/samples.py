@@ -30,9 +30,9 @@ def sample_path(name: str) -> Path:
         raise unknown("sample", name, SAMPLES)
     # Finding the package, unlike importing it, costs nothing.
     package = find_spec("skimage")
-    if package is None or package.origin is None:
+    if package is None or not package.submodule_search_locations:
         raise SalguiError("the samples come with scikit-image, which is not installed")
-    return Path(package.origin).parent / "data" / _GALLERY[name][1]
+    return Path(next(iter(package.submodule_search_locations))) / "data" / _GALLERY[name][1]
 
 
 def sample(name: str) -> Picture:
