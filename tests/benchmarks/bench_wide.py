@@ -1,0 +1,145 @@
+"""Every feature through the library, the commands and the window, from 256×256 to 48 megapixels."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import cv2
+from PySide6.QtWidgets import QSlider
+
+import salgui
+from salgui.engine.registry import stages_for
+from salgui.gui.state import Focus
+from salgui.stage import SLOTS
+from tests.benchmarks.bench_window import drag_seconds
+from tests.benchmarks.harness import Row, median_seconds, photographs, seconds_of
+from tests.benchmarks.stopwatch import seconds_to_frame, timed_window
+from tests.gui.driving import settle
+
+SIZES = (256, 256), (681, 511), (1920, 1080), (8000, 6000)
+
+
+def _across_sizes(name, seconds):
+    """One row for the 681×511 picture, with the other sizes beside it."""
+    small, usual, full_hd, huge = seconds
+    return Row(name, usual, note=f"{small * 1e3:.0f} / {full_hd * 1e3:.0f} / {huge * 1e3:.0f} ms")
+
+
+def _jpegs(folder):
+    paths = [Path(folder) / f"{width}.jpg" for width, _ in SIZES]
+    for path, size in zip(paths, SIZES, strict=True):
+        cv2.imwrite(str(path), photographs(1, *size)[0])
+    return paths
+
+
+def library_rows():
+    pictures = [photographs(4, *size) for size in SIZES]
+    for preset in salgui.preset_names():
+        work = lambda pixels, preset=preset: salgui.run(pixels, preset).output  # noqa: E731
+        yield _across_sizes(f"`{preset}`", [median_seconds(work, each) for each in pictures])
+
+
+def growth_rows():
+    """Ten times the pixels, with the working-size limit off."""
+    for preset in salgui.preset_names()[:12]:
+        seconds, peaks = [], []
+        for size in (681, 511), (2154, 1616):
+            work = lambda pixels, p=preset: salgui.run(pixels, p, ["working_size=0"]).output  # noqa: E731
+            seconds.append(median_seconds(work, photographs(4, *size)))
+            result = salgui.run(photographs(1, *size)[0], preset, ["working_size=0"])
+            peaks.append(sum(maps.nbytes for maps in set(result.layers.values())))
+        note = f"×{seconds[1] / seconds[0]:.1f} time, ×{peaks[1] / peaks[0]:.1f} memory"
+        yield Row(f"`{preset}`, 2154×1616", seconds[1], note=note)
+
+
+def command_rows():
+    def whole(*arguments):
+        run = partial(
+            subprocess.run, [sys.executable, *map(str, arguments)], check=True, capture_output=True
+        )
+        return median_seconds(lambda _: run(), range(4))
+
+    yield Row("`import salgui`, whole process", whole("-c", "import salgui"))
+    for words in "--help", "presets":
+        yield Row(f"`salgui {words}`", whole("-m", "salgui", words))
+    with tempfile.TemporaryDirectory() as folder:
+        paths, out = _jpegs(folder), Path(folder) / "out.png"
+        for name, *rest in (
+            ("run", "-o", out), ("scan",), ("probe", 9, 9), ("compare", "sim", "asim", "-o", out)
+        ):  # fmt: skip
+            seconds = [whole("-m", "salgui", name, path, *rest) for path in paths]
+            yield _across_sizes(f"`salgui {name}`", seconds)
+
+
+def _window_actions(window, path, folder):
+    state, grid = window.state, window.layers.grid.viewport()
+
+    def frame(act, widget=None):
+        settle(window)
+        return seconds_to_frame(window, act, widget)
+
+    def preset(name):
+        return frame(partial(state.pipeline.set, salgui.load_preset(name)))
+
+    window.restore({"pipeline": {"preset": "sim"}, "view": {}})
+    yield "Open a JPEG", frame(partial(window.open, path))
+    yield "Change layer", frame(partial(state.focus.set, Focus("l1")), grid)
+    yield "Probe a point", frame(partial(window.image_views[0].clicked.emit, 90, 90))
+    yield (
+        "Export the result",
+        seconds_of(salgui.save_result, state.result, Path(folder) / "out.png"),
+    )
+    yield "Change preset to `asim`", preset("asim")
+    yield "Change preset to `malik-perona`", preset("malik-perona")
+    yield "Show its 192 maps", frame(partial(state.focus.set, Focus("l2")), grid)
+    preset("sim")
+    view = window.tabs.open("compare")
+    yield "Compare: change B", frame(partial(state.edit, {"l3": "sigmoid"}), view.right)
+
+
+def window_rows():
+    with tempfile.TemporaryDirectory() as folder, timed_window() as window:
+        paths = _jpegs(folder)
+        dict(_window_actions(window, paths[0], folder))
+        by_size = [dict(_window_actions(window, path, folder)) for path in paths]
+        for name in by_size[0]:
+            yield _across_sizes(name, [times[name] for times in by_size])
+
+
+def _pipeline_with(stage):
+    """A preset that has this stage; failing that, the first that it can be put into."""
+    presets = [salgui.load_preset(name) for name in salgui.preset_names()]
+    for preset in sorted(presets, key=lambda preset: type(preset[stage.slot]) is not stage):
+        if preset.choices(stage.slot)[stage] is None:
+            return preset.with_settings({stage.slot: stage.kind})
+    raise AssertionError(f"{stage.kind} fits no preset")
+
+
+def slider_rows():
+    """Each slider of each stage, over its whole range."""
+    with timed_window() as window:
+        for stage in (stage for slot in SLOTS for stage in stages_for(slot)):
+            pipeline, medians = _pipeline_with(stage), {}
+            window.state.pipeline.set(pipeline)
+            form = window.pipeline_panel.cards[stage.slot].form
+            form.expand()
+            for slider in form.findChildren(QSlider):
+                window.state.pipeline.set(pipeline)
+                settle(window)
+                shares = (0, 1, 0.5, 0.2, 0.8) if slider.maximum() > 4 else (0, 1)
+                medians[slider.objectName()] = statistics.median(
+                    drag_seconds(window, slider, shares)
+                )
+            if medians:
+                worst = max(medians, key=medians.get)
+                yield Row(f"{stage.slot}={stage.kind}", medians[worst], note=f"slowest: `{worst}`")
+
+
+def rows(names):
+    parts = library_rows, growth_rows, command_rows, window_rows, slider_rows
+    for part in parts:
+        if not names or part.__name__.removesuffix("_rows") in names:
+            yield from part()
