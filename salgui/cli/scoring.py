@@ -58,8 +58,8 @@ def opened(folder: Path, options: "ImportOptions") -> "Dataset":
     return dataset
 
 
-def listed_metrics(typed: list[str] | None, default: Iterable[str]) -> list[str]:
-    return [name for each in typed or default for name in each.split(",") if name.strip()]
+def listed(typed: list[str] | None, default: Iterable[str]) -> list[str]:
+    return [name.strip() for each in typed or default for name in each.split(",") if name.strip()]
 
 
 def protected(dataset: "Dataset", outputs: list[str] | None, *others: str | Path) -> list[Path]:

@@ -14,7 +14,6 @@ from salgui.files.documents import naming
 from salgui.files.images import IMAGE_SUFFIXES, read_picture
 from salgui.files.pixels import check_size
 from salgui.maps import Array
-from salgui.ops.stretch import stretch
 
 _SUFFIXES = (*IMAGE_SUFFIXES, ".npy", ".mat")
 # The rounding of a lossy format tints grey by less than this.
@@ -36,7 +35,7 @@ class MapFolder:
         return self._files.get(item.name, [])
 
     def map_for(self, item: Item) -> Array:
-        """The map at the image's size, never negative."""
+        """The map at the image's size."""
         files = self.files_for(item)
         if len(files) != 1:
             found = f"several maps ({', '.join(p.name for p in files)})" if files else "no map"
@@ -46,7 +45,7 @@ class MapFolder:
             if values.shape == item.shape[::-1]:
                 raise SalguiError(f"{files[0]}: the map's width and height are swapped")
             values = cv2.resize(values, item.shape[::-1], interpolation=cv2.INTER_LINEAR)
-        return values if values.min() >= 0 else stretch(values)
+        return values
 
 
 def _matched(folder: Path, files: list[Path], dataset: Dataset) -> dict[str, list[Path]]:

@@ -13,7 +13,6 @@ import numpy as np
 
 from salgui.errors import unknown
 from salgui.maps import Array
-from salgui.ops.stretch import stretch
 
 LEVELS = 256
 _KL_BINS = 16
@@ -105,9 +104,9 @@ def metrics_named(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def levels(saliency: Array) -> Array:
-    """A map stretched and cut into 256 levels."""
-    return cv2.convertScaleAbs(stretch(saliency), alpha=LEVELS - 1)
+def levels(stretched: Array) -> Array:
+    """A map from 0 to 1, cut into 256 levels."""
+    return cv2.convertScaleAbs(stretched, alpha=LEVELS - 1)
 
 
 def histogram(values: Array, weights: Array | None = None) -> Array:
@@ -161,52 +160,56 @@ def auc_judd(own: Array, area: Array) -> float:
     return float(aroc(own, unfixated) + above_lowest / (2 * own.sum()))
 
 
-def nss(saliency: Array, rows: Array, columns: Array) -> float:
-    """Normalised scanpath saliency; 0 for a flat map. Higher is better."""
-    mean, deviation = _moments(saliency)
-    return float((saliency[rows, columns].mean() - mean) / deviation) if deviation else 0.0
+def nss(values: Array, mean: float, deviation: float) -> float:
+    """Normalised scanpath saliency, from a map's values at fixations and its `moments`.
+
+    0 for a flat map. Higher is better.
+    """
+    return float((values.mean() - mean) / deviation) if deviation else 0.0
 
 
 def cc(saliency: Array, density: Array) -> float:
     """Pearson's correlation; 0 for a flat map. Higher is better."""
-    (mean, deviation), (its_mean, its_deviation) = _moments(saliency), _moments(density)
+    (mean, deviation), (its_mean, its_deviation) = moments(saliency), moments(density)
     if not deviation or not its_deviation:
         return 0.0
     return (_mean(saliency * density) - mean * its_mean) / (deviation * its_deviation)
 
 
 def similarity(saliency: Array, density: Array) -> float:
-    """The intersection of two stretched distributions. Higher is better."""
-    return _mean(np.minimum(_relative(stretch(saliency)), _relative(stretch(density))))
+    """The intersection of two `distribution` maps. Higher is better."""
+    return _mean(np.minimum(saliency, density))
 
 
-def kl_density(saliency: Array, density: Array) -> float:
-    """The MIT benchmark's divergence of a map from the density, in nats. Lower is better."""
-    eps = np.float32(_EPS * saliency.size)
-    truth = _relative(density)
-    return _mean(truth * np.log(np.float32(_EPS) + truth / (_relative(saliency) + eps)))
+def kl_density(density: Array, density_logs: Array, saliency_logs: Array) -> float:
+    """The MIT benchmark's divergence, from a `distribution` and two `logs`. Lower is better."""
+    terms = density_logs - saliency_logs
+    terms *= density
+    return _mean(terms)
 
 
-def info_gain(saliency: Array, baseline: Array, rows: Array, columns: Array) -> float:
-    """Bits per fixation gained over a baseline map. Higher is better."""
-
-    def bits(values: Array) -> float:
-        chance = _relative(stretch(values))[rows, columns].astype(float) / values.size
-        return float(np.log2(_EPS + chance).mean())
-
-    return bits(saliency) - bits(baseline)
+def info_gain(saliency: Array, baseline: Array, pixels: int) -> float:
+    """Bits per fixation, from two `distribution` maps' values at fixations. Higher is better."""
+    ours, theirs = (np.log2(_EPS + values.astype(float) / pixels) for values in (saliency, baseline))
+    return float((ours - theirs).mean())
 
 
-def _mean(values: Array) -> float:
-    return float(cv2.mean(values)[0])
-
-
-def _moments(values: Array) -> tuple[float, float]:
+def moments(values: Array) -> tuple[float, float]:
+    """The mean and the standard deviation, which is 0 where it is only rounding."""
     mean, deviation = (float(moment[0, 0]) for moment in cv2.meanStdDev(values))
     return mean, deviation if deviation > 1e-6 * abs(mean) else 0.0
 
 
-def _relative(values: Array) -> Array:
-    """A map as a distribution times its size. One that is all zero is uniform."""
+def distribution(values: Array) -> Array:
+    """A map scaled to a mean of 1. One that is all zero is uniform."""
     mean = _mean(values)
-    return values / np.float32(mean) if mean > 0 else np.ones(values.shape, np.float32)
+    return values * np.float32(1 / mean) if mean > 1e-30 else np.ones(values.shape, np.float32)
+
+
+def logs(distribution: Array) -> Array:
+    raised = distribution + np.float32(_EPS * distribution.size)
+    return np.asarray(np.log(raised, out=raised))
+
+
+def _mean(values: Array) -> float:
+    return float(cv2.mean(values)[0])

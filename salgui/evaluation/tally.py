@@ -34,9 +34,9 @@ def marks_of(
     scores = {**reading.scores(name for name in paired if name in METRICS), **of_scanpath}
     recall: object = 0
     if "warp" in metrics:
-        recall = np.interp(_AREAS, share_above(reading.area), share_above(reading.weighted))
+        recall = np.interp(_AREAS, share_above(reading.forms.area), share_above(reading.weighted))
     listed = [scores.get(name, np.nan) for name in paired]
-    return listed, reading.own, recall, reading.levels.take(borrowed)
+    return listed, reading.own, recall, reading.forms.levels.take(borrowed)
 
 
 class Tally:

@@ -1,11 +1,12 @@
 """One image's fixations, made ready to score any number of maps."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 
+import cv2
 import numpy as np
 
-from salgui.errors import SalguiError
+from salgui.errors import SalguiError, unknown
 from salgui.evaluation import metrics
 from salgui.evaluation.metrics import METRICS, histogram
 from salgui.maps import Array, Shape
@@ -29,9 +30,38 @@ def cells_of(shares: Array, shape: Shape) -> Array:
     return np.asarray(cells[:, 1] * shape[1] + cells[:, 0])
 
 
-def centre_baseline(shape: Shape) -> Array:
-    """The map that knows nothing of the image: a Gaussian whose σ is a quarter of each side."""
-    return stretch(centre_gaussian(shape))
+class Forms:
+    """The forms of a map that the metrics take, each made when first needed."""
+
+    def __init__(self, values: Array) -> None:
+        self.values = np.ascontiguousarray(values, np.float32)
+        is_stretched = cv2.minMaxLoc(self.values)[:2] == (0, 1)
+        self._stretched = self.values if is_stretched else stretch(self.values)
+        self.levels = metrics.levels(self._stretched)
+
+    @cached_property
+    def area(self) -> Array:
+        return histogram(self.levels)
+
+    @cached_property
+    def distribution(self) -> Array:
+        return metrics.distribution(self._stretched)
+
+    @cached_property
+    def unstretched(self) -> Array:
+        """The distribution for the density KL, which the MIT benchmark does not stretch."""
+        if self._stretched is self.values or self.values.min() < 0:
+            return self.distribution
+        return metrics.distribution(self.values)
+
+    @cached_property
+    def logs(self) -> Array:
+        return metrics.logs(self.unstretched)
+
+
+@lru_cache(2)
+def _centre(shape: Shape) -> Forms:
+    return Forms(stretch(centre_gaussian(shape)))
 
 
 class Truth:
@@ -63,11 +93,24 @@ class Truth:
             top, left = cell // width - reach, cell % width - reach
             part = spot[max(-top, 0) : height - top, max(-left, 0) : width - left]
             total[max(top, 0) : top + len(spot), max(left, 0) : left + len(spot)] += part
-        return np.asarray(total / total.max())
+        total /= cv2.minMaxLoc(total)[1]
+        return total
+
+    @property
+    def baseline(self) -> Array:
+        """The map that knows nothing of the image: a Gaussian whose σ is a quarter of each side."""
+        return _centre(self.shape).values
 
     @cached_property
-    def baseline(self) -> Array:
-        return centre_baseline(self.shape)
+    def forms(self) -> Forms:
+        """Of the density."""
+        return Forms(self.density)
+
+    def forms_of(self, saliency: Array) -> Forms:
+        """The reference maps' are ready made."""
+        if saliency is vars(self).get("density"):
+            return self.forms
+        return _centre(self.shape) if saliency is self.baseline else Forms(saliency)
 
     def scores(self, saliency: Array, names: Iterable[str] = PER_IMAGE) -> dict[str, float]:
         """The per-image metrics of a map of the image's size. sAUC is NaN without ``others``."""
@@ -75,39 +118,41 @@ class Truth:
 
 
 class Reading:
-    """A map read at an image's fixations. Each part is computed when a metric first needs it."""
+    """A map read at an image's fixations."""
 
     def __init__(self, truth: Truth, saliency: Array) -> None:
         if saliency.shape != truth.shape:
             raise SalguiError(f"the map's shape is {saliency.shape}, the image's {truth.shape}")
-        self.truth, self.saliency = truth, np.asarray(saliency, np.float32)
-        self.levels = metrics.levels(self.saliency)
-        self.own = histogram(self.levels.take(truth.cells))
-
-    @cached_property
-    def area(self) -> Array:
-        return histogram(self.levels)
+        self.truth, self.forms = truth, truth.forms_of(saliency)
+        self.own = histogram(self.forms.levels.take(truth.cells))
 
     @cached_property
     def weighted(self) -> Array:
         cells = self.truth.cells
-        return histogram(self.levels.take(cells), self.truth.density.take(cells))
-
-    @cached_property
-    def other(self) -> Array:
-        return histogram(self.levels.take(self.truth.other_cells))
+        return histogram(self.forms.levels.take(cells), self.truth.density.take(cells))
 
     def scores(self, names: Iterable[str]) -> dict[str, float]:
-        truth, saliency = self.truth, self.saliency
-        at = np.divmod(truth.cells, truth.shape[1])
-        ways: dict[str, Callable[[], float | Array]] = {
-            "warp": lambda: metrics.warp(self.weighted, self.area),
-            "sauc": lambda: metrics.aroc(self.own, self.other) if self.other.any() else np.nan,
-            "auc_judd": lambda: metrics.auc_judd(self.own, self.area),
-            "nss": lambda: metrics.nss(saliency, *at),
-            "cc": lambda: metrics.cc(saliency, truth.density),
-            "similarity": lambda: metrics.similarity(saliency, truth.density),
-            "kl_density": lambda: metrics.kl_density(saliency, truth.density),
-            "info_gain": lambda: metrics.info_gain(saliency, truth.baseline, *at),
-        }
-        return {name: float(ways[name]()) for name in names}
+        return {name: float(self._score(name)) for name in names}
+
+    def _score(self, name: str) -> float | Array:
+        truth, forms, cells = self.truth, self.forms, self.truth.cells
+        match name:
+            case "warp":
+                return metrics.warp(self.weighted, forms.area)
+            case "sauc":
+                other = histogram(forms.levels.take(truth.other_cells))
+                return metrics.aroc(self.own, other) if other.any() else np.nan
+            case "auc_judd":
+                return metrics.auc_judd(self.own, forms.area)
+            case "nss":
+                return metrics.nss(forms.values.take(cells), *metrics.moments(forms.values))
+            case "cc":
+                return metrics.cc(forms.values, truth.density)
+            case "similarity":
+                return metrics.similarity(forms.distribution, truth.forms.distribution)
+            case "kl_density":
+                return metrics.kl_density(truth.forms.unstretched, truth.forms.logs, forms.logs)
+            case "info_gain":
+                ours, theirs = (f.distribution.take(cells) for f in (forms, _centre(truth.shape)))
+                return metrics.info_gain(ours, theirs, forms.values.size)
+        raise unknown("metric of one image", name, PER_IMAGE)

@@ -57,7 +57,7 @@ def command(
             dataset,
             pipelines,
             maps=maps or (),
-            metrics=scoring.listed_metrics(metrics, METRICS) + list(SCANPATH_METRICS) * scanpaths,
+            metrics=scoring.listed(metrics, METRICS) + list(SCANPATH_METRICS) * scanpaths,
             sigma=sigma,
             references=bool(outputs) or not as_json,
             **work,

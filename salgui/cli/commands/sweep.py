@@ -66,7 +66,7 @@ def command(
         return
     dataset = scoring.opened(source, import_options)
     inputs = scoring.protected(dataset, outputs, preset or "")
-    chosen = scoring.listed_metrics(metrics, QUICK_METRICS)
+    chosen = scoring.listed(metrics, QUICK_METRICS)
     with scoring.working(dataset.name, jobs, scheduler, resume) as work:
         evaluation = score_pipelines(bench_of(dataset, sigma), grid.cells, chosen, **work)
     scoring.conclude(Sweep(grid, evaluation), sweep_text, as_json, outputs, inputs)
