@@ -190,7 +190,9 @@ def kl_density(density: Array, density_logs: Array, saliency_logs: Array) -> flo
 
 def info_gain(saliency: Array, baseline: Array, pixels: int) -> float:
     """Bits per fixation, from two `distribution` maps' values at fixations. Higher is better."""
-    ours, theirs = (np.log2(_EPS + values.astype(float) / pixels) for values in (saliency, baseline))
+    ours, theirs = (
+        np.log2(_EPS + values.astype(float) / pixels) for values in (saliency, baseline)
+    )
     return float((ours - theirs).mean())
 
 
