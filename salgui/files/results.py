@@ -1,13 +1,11 @@
 """Saving a result's output, or the raw maps of a layer."""
 
-import io
 import re
 import zlib
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from salgui.engine.pipeline import Pipeline
@@ -16,6 +14,7 @@ from salgui.errors import unknown
 from salgui.files.atomic import Inputs, atomic_file, suffix_among
 from salgui.files.presets import png_text_of, preset_text
 from salgui.maps import Array, Key, Maps
+from salgui.ops.colourmaps import Scale
 from salgui.picture import Picture
 
 RESULT_SUFFIXES = (".png", ".tif", ".tiff", ".npy", ".mat")
@@ -46,7 +45,7 @@ def save_array(
             for key, text in (png_text or {}).items():
                 chunks.add_itxt(key, text)
             if values.dtype != np.uint8:
-                values = cv2.convertScaleAbs(np.maximum(values, 0), alpha=255)
+                values = Scale().levels(values)
             Image.fromarray(values).save(
                 file, "PNG", pnginfo=chunks, compress_level=1, compress_type=zlib.Z_RLE
             )
@@ -59,12 +58,8 @@ def save_array(
         else:
             import tifffile
 
-            # tifffile wants a file to have a name.
-            encoded = io.BytesIO()
-            tifffile.imwrite(
-                encoded, values, photometric="rgb" if values.ndim == 3 else "minisblack"
-            )
-            file.write(encoded.getbuffer())
+            named = tifffile.FileHandle(file, "wb", name=Path(path).name)
+            tifffile.imwrite(named, values, photometric="rgb" if values.ndim == 3 else "minisblack")
 
 
 def suggested_stem(picture: Picture, pipeline: Pipeline) -> str:
