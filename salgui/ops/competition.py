@@ -19,10 +19,10 @@ _LATERAL_CELLS = 96
 
 
 def promote_peaks(values: Array, threshold: float = 0.1, floor: float | None = None) -> Array:
-    """Multiply by (1 - m̄ / M)², for the maximum M and the mean m̄ of the other local maxima.
+    """N(.): multiply by (1 - m̄ / M)², for the maximum M and the mean m̄ of the local maxima.
 
-    Maxima below ``threshold`` of M do not count. With a ``floor``, the map is stretched first.
-    The positive and negative halves of a signed map are weighed apart and then added.
+    In that mean M itself counts as zero, and maxima below ``threshold`` of M are left out. With a
+    ``floor``, the map is stretched first. The halves of a signed map are weighed apart and added.
     """
     low, high, _, _ = cv2.minMaxLoc(values)
     out = np.empty(values.shape, np.float32)
@@ -66,7 +66,8 @@ def _promote_peaks(
             is_peak = np.float32((row[i + 1] > before + level) & (row[i + 1] >= after - level))
             total += is_peak * row[i + 1]
             count += is_peak
-        others = (total / peak - 1) / (count - 1) if count > 1 else 0.0
+        # The paper divides by one fewer, which erases a map of two equal peaks.
+        others = max(total / peak - 1, 0.0) / max(count, 1.0)
         weights[half] = factor * (1 - others) ** 2
     on, off, cells, scaled = weights[0], -weights[1], values.ravel(), out.ravel()
     for i in range(cells.size):

@@ -7,8 +7,8 @@ from pathlib import Path
 from salgui.files.presets import load_preset
 from salgui.files.video import write_video
 from salgui.files.video_results import save_video
-from salgui.gui.app import open_window
 from tests.benchmarks.harness import Row, photographs, seconds_of, unit
+from tests.benchmarks.stopwatch import timed_window
 from tests.gui.driving import pause, settle, wait_until
 
 FRAMES = 120
@@ -42,13 +42,12 @@ def rows(names):
         # The faster film shows how much room there is above 30 frames a second.
         usual, fast = (panning_film(Path(folder, f"{fps}.mp4"), fps) for fps in (30, 60))
         for preset in names or ("sim", "itti-koch"):
-            window = open_window()
-            window.state.pipeline.set(load_preset(preset))
-            settle(window)
-            for film, required in (usual, None), (fast, allowed):
-                seconds = seconds_a_frame(window, film)
-                name = f"`{preset}` in the window, a frame of {film.stem} fps video"
-                yield Row(name, seconds, required, note=f"{1 / seconds:.1f} frames a second")
-            window.close()
+            with timed_window() as window:
+                window.state.pipeline.set(load_preset(preset))
+                settle(window)
+                for film, required in (usual, None), (fast, allowed):
+                    seconds = seconds_a_frame(window, film)
+                    name = f"`{preset}` in the window, a frame of {film.stem} fps video"
+                    yield Row(name, seconds, required, note=f"{1 / seconds:.1f} frames a second")
             saving = seconds_of(save_video, usual, Path(folder, "out.mp4"), preset)
             yield Row(f"`{preset}` saved as MP4, a frame", saving / FRAMES)

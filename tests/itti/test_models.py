@@ -73,6 +73,16 @@ def test_a_singleton_wins_by_its_own_feature(feature):
     assert maps[Key(name)].values.max() > 0.5 * maps[RESULT].values.max()
 
 
+@pytest.mark.parametrize("radius", [4, 10, 24, 48])
+@pytest.mark.parametrize("rows", [[256], [128, 384]])
+def test_identical_objects_still_beat_the_empty_ground(radius, rows):
+    pixels = np.zeros((512, 512), np.uint8)
+    for y in rows:
+        for x in 128, 384:
+            cv2.circle(pixels, (x, y), radius, 255, cv2.FILLED)
+    assert miss_distance(salgui.run(pixels, "itti-koch").output, pixels) <= 16
+
+
 def test_more_distractors_outrank_a_conjunction_in_a_larger_set():
     def outranking(set_size, seed):
         display = Search(feature="conjunction", set_size=set_size, seed=seed).draw()
@@ -164,7 +174,7 @@ def test_every_parameter_works_at_both_ends(preset):
         ("itti-koch", ["l3=none"]),
         ("itti-koch", ["l3=iterative", "l4.colour=2"]),
         ("itti-koch", ["mute=channel:intensity,scale:3"]),
-        ("itti-koch", ["solo=channel:absent"]),
+        ("itti-koch", ["solo=scale:3", "mute=scale:3"]),
         ("itti-koch", ["l1=wavelet", "l2=none"]),
         ("itti-koch", ["colour=lab", "l1=doog", "l3=iterative"]),
         ("gbvs", ["colour=rgb", "l1=wavelet", "l3=concentration"]),

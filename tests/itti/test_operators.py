@@ -31,7 +31,10 @@ def spikes(*heights):
 
 @pytest.mark.parametrize(
     ("heights", "peak"),
-    [((4,), 1), ((4, 4, 4), 0), ((4, 1, 3), 0.25), ((4, 0.3), 1), ((-4, 4, 4), 1), ((0.02,), 0.2)],
+    [
+        *[((4,), 1), ((4, 0.3), 1), ((0.02,), 0.2), ((-4, 4, 4), 1)],
+        *[((4, 4), 1 / 4), ((4,) * 10, 1 / 100), ((4, 1, 3), 4 / 9)],
+    ],
 )
 def test_n_multiplies_by_the_squared_lead_of_the_highest_peak(heights, peak):
     assert promote_peaks(spikes(*heights), floor=0.1).max() == pytest.approx(peak, abs=1e-6)

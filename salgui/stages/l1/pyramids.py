@@ -20,6 +20,7 @@ from salgui.traits import SCALES, SIGNED, Trait
 
 # Finer levels cost fifteen times as much as all the others, and the published models skip them.
 _FIRST_USED_SCALE = 3
+# As a share of the longer side.
 _CONTRAST_WINDOW = 0.1
 
 Planes = dict[Key, Plane]
@@ -46,15 +47,17 @@ class Pyramids(Stage):
     provides: ClassVar[tuple[Trait, ...]] = (SCALES, SIGNED)
     keeps_layout = False
 
-    first_level: int = parameter(0, 0, 6, help="The finest level kept; each level halves the size.")
-    levels: int = parameter(9, 1, 12, help="The number of levels kept, from the first one up.")
+    levels: int = parameter(
+        9, 1, 12, help="The number of levels kept, each half the size of the last."
+    )
     orientations: int = parameter(4, 0, 8, help="The number of evenly spaced Gabor angles.")
-    period: float = parameter(4.0, 2.5, 12, unit="cells", help="The period of the Gabor's stripes.")
+    first_level: int = parameter(0, 0, 6, help="The finest level kept.")
+    period: float = parameter(3.5, 2.5, 12, unit="cells", help="The period of the Gabor's stripes.")
     across: float = parameter(
-        2.0, 1, 6, label="σ across", unit="cells", help="The Gabor's σ across its stripes."
+        1.75, 1, 6, label="σ across", unit="cells", help="The Gabor's σ across its stripes."
     )
     along: float = parameter(
-        2.0, 1, 6, label="σ along", unit="cells", help="The Gabor's σ along its stripes."
+        1.75, 1, 6, label="σ along", unit="cells", help="The Gabor's σ along its stripes."
     )
     sharpening: float = parameter(
         1.0, 0, 1, help="k: how much of the mean over all angles each angle loses."
@@ -135,7 +138,8 @@ def _stacks(
 def _local_contrast(levels: dict[int, Plane]) -> Planes:
     planes = {}
     for scale, level in levels.items():
-        window = (2 * round(_CONTRAST_WINDOW * max(level.values.shape) / 2 - 0.5) + 3,) * 2
+        side = max(3, round(_CONTRAST_WINDOW * max(level.values.shape)) | 1)
+        window = side, side
         varying = level.values - level.values[0, 0]
         variance = cv2.blur(varying**2, window) - cv2.blur(varying, window) ** 2
         planes[Key("contrast", scale)] = level.with_values(np.sqrt(np.maximum(variance, 0)))
@@ -143,5 +147,4 @@ def _local_contrast(levels: dict[int, Plane]) -> Planes:
 
 
 def _grey(pixels: Array) -> Array:
-    """Red, green and blue count alike, as in the models' intensity."""
-    return unit_floats(cv2.transform(pixels, np.full((1, 3), 1 / 3, np.float32)))
+    return unit_floats(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))

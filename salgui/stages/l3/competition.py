@@ -23,7 +23,7 @@ class Competition(Stage):
     provides: ClassVar[tuple[Trait, ...]] = (POSITIVE,)
 
     floor: float = parameter(
-        0.1,
+        0.2,
         0,
         1,
         label="faint limit",
@@ -48,11 +48,12 @@ class Competition(Stage):
 class PeakPromotion(Competition):
     """Promotes a map with one strong peak, and suppresses a map with many peaks alike.
 
-    This is why one red bar among green ones pops out. The two signs of a signed map compete apart.
+    This is why one red bar among green ones pops out. M is the highest peak and m̄ the mean height
+    of its rivals. The two signs of a signed map compete apart.
     """
 
     kind = "peaks"
-    title = "Promote lone peaks, N(.)"
+    title = "Lone peaks win, N(.)"
     equation = r"N(F) = \frac{F}{M}\,\left(1 - \frac{\bar{m}}{M}\right)^2"
     source = "Itti, Koch & Niebur, IEEE TPAMI 1998"
     order = 20
