@@ -32,6 +32,7 @@ IMAGE_SUFFIXES = (
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000", "AVIF")
 _TIFF_MARKS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _ORIENTATION_TAG = 274
+_LARGE_PIXELS = 8_000_000
 
 
 def read_picture(path: str | os.PathLike[str]) -> Picture:
@@ -43,8 +44,7 @@ def read_picture(path: str | os.PathLike[str]) -> Picture:
         if values is None:
             with _opened(path, header) as image:
                 orientation = _orientation(image)
-                is_deep_png = image.format == "PNG" and header[24] == 16 and header[25] != 0
-                values = _deep_png_pixels(path, image) if is_deep_png else pixels.from_pillow(image)
+                values = _decoded(path, header, image)
                 image.close()
             values = pixels.upright(values, orientation)
     return Picture(values, path.name, path)
@@ -165,17 +165,33 @@ def _upright_shape(width: int, height: int, orientation: int) -> Shape:
     return (width, height) if pixels.is_sideways(orientation) else (height, width)
 
 
-def _deep_png_pixels(path: Path, image: "Image.Image") -> Array:
-    """16-bit colour, of which Pillow would keep only the upper 8 bits."""
-    image.verify()
-    return pixels.in_srgb(_decoded_by_opencv(path), image.info.get("icc_profile"))
+def _decoded(path: Path, header: bytes, image: "Image.Image") -> Array:
+    """By Pillow, unless that would lose bits or hold a second copy of a large photograph."""
+    is_large = image.width * image.height > _LARGE_PIXELS and image.mode == "RGB"
+    if image.format == "PNG" and header[24] == 16 and header[25] != 0:  # 16 bits, not plain grey.
+        image.verify()
+        values = _deep_by_opencv(path)
+    elif is_large and image.format in ("JPEG", "MPO"):
+        values = _by_opencv(path, cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION)
+    elif is_large and image.format == "HEIF":
+        import pillow_heif
+
+        values = pixels.from_array(np.asarray(pillow_heif.open_heif(path)))
+    else:
+        return pixels.from_pillow(image)
+    return pixels.in_srgb(values, image.info.get("icc_profile"))
 
 
-def _decoded_by_opencv(path: Path) -> Array:
+def _by_opencv(path: Path, flags: int) -> Array:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    values = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    values = cv2.imdecode(np.fromfile(path, np.uint8), flags)
     if values is None:
         raise ValueError("its pixels cannot be decoded")
+    return values
+
+
+def _deep_by_opencv(path: Path) -> Array:
+    values = _by_opencv(path, cv2.IMREAD_UNCHANGED)
     if values.ndim == 3 and values.shape[2] > 2:
         values[..., [0, 2]] = values[..., [2, 0]]
     return pixels.from_array(values)
@@ -207,7 +223,7 @@ def _tiff_pixels(path: Path, page: "tifffile.TiffPage") -> Array:
     lzw, floating_point = 5, 3
     if page.compression == lzw or page.predictor == floating_point:
         # tifffile has no decoder for these. OpenCV also turns the picture upright.
-        values = _decoded_by_opencv(path)
+        values = _deep_by_opencv(path)
     else:
         stored = page.asarray()
         stored = np.moveaxis(stored, 0, -1) if page.axes[0] == "S" else stored

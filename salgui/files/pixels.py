@@ -51,14 +51,14 @@ def is_sideways(orientation: int) -> bool:
 
 
 def upright(pixels: Array, orientation: int) -> Array:
-    """Undo an EXIF orientation."""
+    """Undo an EXIF orientation, in place where the shape allows."""
     if orientation not in _TURNS:
         return pixels
     transposed, down, across = _TURNS[orientation]
     pixels = cv2.transpose(pixels) if transposed else pixels
     if down == across == 1:
         return pixels
-    return cv2.flip(pixels, -1 if down == across else int(across < 0))
+    return cv2.flip(pixels, -1 if down == across else int(across < 0), dst=pixels)
 
 
 def from_array(array: Array) -> Array:
@@ -127,15 +127,19 @@ def from_pillow(image: "Image.Image") -> Array:
 
 
 def in_srgb(pixels: Array, profile: bytes | None) -> Array:
-    """Deep RGB pixels with their colour profile applied, which leaves them 8 bits."""
+    """RGB pixels with their colour profile applied, which leaves them 8 bits. Works in place."""
     from PIL import Image
 
-    if _transform(profile, "RGB") is None:
+    to_srgb = _transform(profile, "RGB")
+    if to_srgb is None:
         return pixels
     shallow = pixels if pixels.dtype == np.uint8 else cv2.convertScaleAbs(pixels, alpha=255)
-    image = Image.fromarray(shallow)
-    image.info["icc_profile"] = profile
-    return from_pillow(image)
+
+    def convert(rows: slice) -> None:
+        shallow[rows] = np.asarray(to_srgb.apply(Image.fromarray(shallow[rows])))
+
+    Spread()(convert, _strips(*shallow.shape[:2]))
+    return shallow
 
 
 def _strips(height: int, width: int) -> list[slice]:

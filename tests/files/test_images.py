@@ -5,6 +5,7 @@ import zlib
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 import tifffile
 from hypothesis import given
@@ -130,6 +131,23 @@ def test_a_colour_profile_is_applied(tmp_path):
     truth = 255 * (1.055 * (matrix @ (colour[0, 0] / 255) ** 2.2) ** (1 / 2.4) - 0.055)
     for path in images_in(tmp_path):
         assert np.allclose(read_picture(path).bytes(), truth, atol=1.5), path.name
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.heic"])
+def test_a_large_photograph_is_read_like_a_small_one(tmp_path, monkeypatch, name):
+    pillow_heif.register_heif_opener()
+    exif = Image.Exif()
+    exif[274] = 6
+    with Image.open(sample_path("rocket")) as image:
+        small = image.crop((0, 300, 101, 367))
+        small.save(tmp_path / name, exif=exif.tobytes(), icc_profile=image.info["icc_profile"])
+    as_small = read_picture(tmp_path / name).pixels
+    monkeypatch.setattr("salgui.files.images._LARGE_PIXELS", 0)
+    assert as_small.shape == (101, 67, 3)
+    assert np.array_equal(read_picture(tmp_path / name).pixels, as_small)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-300])
+    with pytest.raises(SalguiError, match=name):
+        read_picture(tmp_path / name)
 
 
 def test_an_srgb_or_damaged_profile_changes_nothing(tmp_path):
