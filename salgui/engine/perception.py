@@ -36,7 +36,7 @@ def line_profile(result: Result, start: Point, end: Point) -> Profile:
     count = max(2, round(math.dist(first, last)) + 1)
     points = np.linspace(first, last, count, dtype=np.float32)[None]
     physical, perceived = (
-        cv2.remap(image, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        cv2.remap(image, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         for image in _images(result)
     )
     distance = np.linspace(0, math.dist(start, end), count)

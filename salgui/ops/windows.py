@@ -76,7 +76,7 @@ class Ellipses(NamedTuple):
         block, centre, surround = _ellipse_runs(self)
         values = frozen(values[: out.shape[0], : out.shape[1]])
         blocks = block_rms(values, block)
-        around = np.empty(blocks.shape, np.float32)
+        around: Array = np.empty(blocks.shape, np.float32)
         _mean_energy(blocks, surround, np.ones_like(around[:1]), 1, around)
         around = cv2.resize(around, (block * around.shape[1], around.shape[0]))
         _mean_energy(values, centre, around + _FLOOR, block, out)
@@ -99,7 +99,8 @@ def _ellipse_runs(ellipses: Ellipses) -> tuple[int, Array, Array]:
 def _runs(mask: Array) -> Array:
     """A mask's upright runs, from its middle: column, row before the first, and last row."""
     column, row = np.nonzero(np.diff(mask.T, prepend=0, append=0))
-    return np.stack([column[::2], row[::2] - 1, row[1::2] - 1], axis=1) - len(mask) // 2
+    row -= 1
+    return np.stack([column[::2], row[::2], row[1::2]], axis=1).astype(int) - int(len(mask) // 2)
 
 
 def _mean_energy(values: Array, runs: Array, divisor: Array, block: int, out: Array) -> None:

@@ -62,7 +62,7 @@ class Association:
         pair, place = np.indices(field.shape)
         odd = np.stack([place, (2 * pair + 1) << level], axis=-1)
         even = np.stack([place + field, (2 * pair) << level], axis=-1)
-        ends = np.stack([odd, even], axis=-2) << (key.scale - 1)
+        ends: Array = np.stack([odd, even], axis=-2) << (key.scale - 1)
         return ends[..., ::-1] if _along_rows(key) else ends
 
 
@@ -96,12 +96,10 @@ class Grouplets(Wavelet):
             details, fields, rest = grouped(_turned(key, plane.values), self.distances, self.block)
             planes = {}
             for level, detail in enumerate(details):
-                step = plane.step[0] * 2**level, plane.step[0]
-                middle = (step[0] - step[1]) / 2, 0.0
-                order = 1 if _along_rows(key) else -1
-                planes[_detail_key(key, level)] = Plane(
-                    _turned(key, detail), step[::order], middle[::order]
-                )
+                across, along = plane.step[0], plane.step[0] * 2**level
+                step = (along, across) if _along_rows(key) else (across, along)
+                origin = (step[0] - across) / 2, (step[1] - across) / 2
+                planes[_detail_key(key, level)] = Plane(_turned(key, detail), step, origin)
             for field in reversed(fields):
                 rest = ungrouped(rest, field)
             return planes, fields, Plane(_turned(key, rest))

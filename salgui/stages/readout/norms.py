@@ -51,7 +51,7 @@ class InverseNorm(ReadOut):
         self, maps: Maps, output: Maps, context: Context, x: float, y: float
     ) -> dict[Key, float]:
         squares = {channel: output[Key(channel)].at(x, y) ** 2 for channel in maps.channels}
-        parts = {}
+        parts: dict[Key, float] = {}
         for channel, of_channel in _shared_out(output[RESULT].at(x, y), squares).items():
             weights = {key: plane.at(x, y) for key, plane in maps.of_channel(channel).items()}
             parts |= _shared_out(of_channel, weights)

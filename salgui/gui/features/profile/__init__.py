@@ -30,7 +30,7 @@ def install(window: Window) -> None:
         export.setEnabled(shown)
         if shown == bar.isHidden():
             bar.setVisible(shown)
-            _make_room(window, round(bar.height() * (0.7 if shown else -0.7)))
+            _make_room(window, round(bar.height() * (0.5 if shown else -0.5)))
             bar.channel.hide()
             window.layers.pair.update()
 
@@ -62,7 +62,7 @@ def install(window: Window) -> None:
 
 
 def _make_room(window: Window, height: int) -> None:
-    """Take most of the strip's height from the grid of maps, not from the images."""
+    """Share the strip's height between the images and the grid of maps."""
     splitter = window.layers.findChild(QSplitter)
     assert splitter is not None
     # Before the window shows, the sizes are only proportions.
