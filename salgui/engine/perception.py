@@ -32,15 +32,16 @@ class Patch(NamedTuple):
 
 def line_profile(result: Result, start: Point, end: Point) -> Profile:
     """Samples a working pixel apart, between two (x, y) points of the original image."""
+    height, width = result.shape
+    for x, y in start, end:
+        if not (-0.5 <= x <= width - 0.5 and -0.5 <= y <= height - 0.5):
+            raise SalguiError(f"the point ({x:g}, {y:g}) is outside the {width}×{height} image")
     first, last = result.to_working(*start), result.to_working(*end)
     count = max(2, round(math.dist(first, last)) + 1)
-    points = np.linspace(first, last, count, dtype=np.float32)[None]
-    physical, perceived = (
-        cv2.remap(image, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        for image in _images(result)
-    )
+    x, y = np.linspace(first, last, count).T
+    physical, perceived = (_bilinear(image, x, y) for image in _images(result))
     distance = np.linspace(0, math.dist(start, end), count)
-    return Profile(distance, physical.reshape(count, -1), perceived.reshape(count, -1))
+    return Profile(distance, physical, perceived)
 
 
 def patch_means(result: Result, regions: Mapping[str, Array]) -> dict[str, Patch]:
@@ -53,6 +54,13 @@ def patch_means(result: Result, regions: Mapping[str, Array]) -> dict[str, Patch
         if mask.any():
             means[name] = Patch(*(np.array(cv2.mean(image, mask))[:channels] for image in images))
     return means
+
+
+def _bilinear(image: Array, x: Array, y: Array) -> Array:
+    from scipy.ndimage import map_coordinates
+
+    channels = np.moveaxis(np.atleast_3d(image), 2, 0)
+    return np.column_stack([map_coordinates(c, [y, x], order=1, mode="nearest") for c in channels])
 
 
 def _images(result: Result) -> tuple[Array, Array]:

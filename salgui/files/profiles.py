@@ -10,13 +10,20 @@ from salgui.files.figures import FIGURE_SUFFIXES, new_figure, save_figure
 from salgui.files.sheets import save_csv
 
 
+def profile_table(profile: Profile) -> tuple[list[str], list[list[float]]]:
+    """A header, and a row per sample."""
+    names = [
+        f"{image}_{channel}" for image in Profile._fields[1:] for channel in _channels(profile)
+    ]
+    return ["distance_px", *names], np.column_stack(profile).round(6).tolist()
+
+
 def save_profile(profile: Profile, path: str | Path, inputs: Inputs = ()) -> None:
     """Write its numbers as CSV, or a figure with a panel per channel as PNG, SVG or PDF."""
-    channels = ("grey",) if profile.physical.shape[1] == 1 else ("red", "green", "blue")
     if suffix_among(path, (".csv", *FIGURE_SUFFIXES)) == ".csv":
-        names = [f"{image}_{channel}" for image in Profile._fields[1:] for channel in channels]
-        save_csv(path, ["distance_px", *names], np.column_stack(profile).round(6).tolist(), inputs)
+        save_csv(path, *profile_table(profile), inputs)
         return
+    channels = _channels(profile)
     figure = new_figure(7, 1.2 + 1.6 * len(channels))
     panels = figure.subplots(len(channels), sharex=True, squeeze=False)[:, 0]
     for index, (axes, channel) in enumerate(zip(panels, channels, strict=True)):
@@ -26,3 +33,7 @@ def save_profile(profile: Profile, path: str | Path, inputs: Inputs = ()) -> Non
     panels[-1].set_xlabel("distance along the line (px)")
     figure.legend(handles=panels[0].get_lines(), loc="outside upper right", ncols=2, frameon=False)
     save_figure(figure, path, inputs)
+
+
+def _channels(profile: Profile) -> tuple[str, ...]:
+    return ("grey",) if profile.physical.shape[1] == 1 else ("red", "green", "blue")

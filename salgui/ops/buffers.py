@@ -7,7 +7,6 @@ gets large pages, and a block that comes back costs nothing.
 import math
 import weakref
 from collections.abc import Iterable
-from itertools import accumulate
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from salgui.maps import Array
 MAX_SPARE_BYTES = 160 * 2**20
 # The allocator keeps smaller blocks by itself.
 _WORTH_KEEPING = 2**17
-_CACHE_LINE = 16
 
 # Blocks come back on any thread, even inside the functions below, so there is no lock:
 # whoever pops a block from the dict owns it.
@@ -36,13 +34,17 @@ def zeros(shape: tuple[int, ...]) -> Array:
 
 def empties(shapes: Iterable[tuple[int, ...]]) -> list[Array]:
     """Unset float32 arrays that share one block."""
-    sized = [(shape, math.prod(shape)) for shape in shapes]
-    starts = [0, *accumulate(size + -size % _CACHE_LINE for _, size in sized)]
-    block = _block(starts.pop())
-    return [
-        block[start : start + size].reshape(shape)
-        for start, (shape, size) in zip(starts, sized, strict=True)
-    ]
+    shapes = list(shapes)
+    return laid_out(_block(sum(map(math.prod, shapes))), shapes)
+
+
+def laid_out(block: Array, shapes: Iterable[tuple[int, ...]]) -> list[Array]:
+    """Views of these shapes, end to end in a flat array."""
+    views, stop = [], 0
+    for shape in shapes:
+        start, stop = stop, stop + math.prod(shape)
+        views.append(block[start:stop].reshape(shape))
+    return views
 
 
 def frozen(values: Array) -> Array:
@@ -50,7 +52,7 @@ def frozen(values: Array) -> Array:
     values = np.ascontiguousarray(values, np.float32)
     if values.flags.writeable:
         values = values.view()
-        values.flags.writeable = False
+        values.setflags(write=False)
     return values
 
 

@@ -33,9 +33,10 @@ class Cutout(Plane):
     whole: Array = field(kw_only=True)
 
     @classmethod
-    def of(cls, whole: Array, level: int, shape: Shape) -> "Cutout":
-        rows, columns = _level_shape(shape, level, _INVERSE_MARGIN)
-        return cls(whole[:rows, :columns], (2.0**level, 2.0**level), whole=frozen(whole))
+    def of(cls, stack: Array, level: int, shape: Shape) -> list["Cutout"]:
+        """A level's planes, cut to what the inverse reads."""
+        (rows, columns), step = _level_shape(shape, level, _INVERSE_MARGIN), (2.0**level,) * 2
+        return [cls(whole[:rows, :columns], step, whole=whole) for whole in frozen(stack)]
 
 
 def scales_that_fit(shape: Shape, wanted: int) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from salgui.maps import Array
+from salgui.maps import Array, Shape
 from salgui.ops.buffers import frozen
 from salgui.ops.compiled import compiled
 from salgui.ops.doog import turned
@@ -47,11 +47,8 @@ class Lines(NamedTuple):
 
     def contrast(self, values: Array, out: Array) -> None:
         """``values`` may go on past ``out``, to the right and downwards."""
-        half, reach = self.centre // 2, self.centre // 2 + self.flank
-        down = reach * max(down for down, _ in self.directions)
-        rows = bordered(values.shape[0], down)[: out.shape[0] + 2 * down]
-        columns = bordered(values.shape[1], reach)[: out.shape[1] + 2 * reach]
-        _line_contrast(values, rows, columns, np.array(self.directions), half, out)
+        rows, columns, directions = _line_borders(self, values.shape, out.shape)
+        _line_contrast(values, rows, columns, directions, self.centre // 2, out)
 
 
 class Ellipses(NamedTuple):
@@ -87,6 +84,15 @@ def block_rms(values: Array, block: int) -> Array:
     out = np.empty([-(-side // block) for side in values.shape], np.float32)
     _block_rms(values, block, out)
     return frozen(out)
+
+
+@lru_cache(256)
+def _line_borders(lines: Lines, have: Shape, want: Shape) -> tuple[Array, Array, Array]:
+    """The rows and columns that the lines cover, and their directions."""
+    reach, directions = lines.centre // 2 + lines.flank, np.array(lines.directions)
+    down = reach * int(directions[:, 0].max())
+    rows, columns = bordered(have[0], down), bordered(have[1], reach)
+    return rows[: want[0] + 2 * down], columns[: want[1] + 2 * reach], directions
 
 
 @lru_cache(64)

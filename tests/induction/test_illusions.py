@@ -7,6 +7,7 @@ import salgui
 from salgui.engine.perception import line_profile, patch_means
 from salgui.stimuli import illusions
 from salgui.stimuli.base import stimulus_classes
+from tests.commands import salgui_command
 
 ILLUSIONS = [kind for kind in stimulus_classes().values() if kind.group == "Illusions"]
 
@@ -83,3 +84,16 @@ def test_a_profile_is_in_the_pixels_of_the_original_image():
 def test_a_saliency_map_has_no_profile():
     with pytest.raises(salgui.SalguiError, match="perceived image"):
         line_profile(salgui.run(np.eye(8), "sim"), (0, 0), (7, 7))
+
+
+def test_the_profile_command_shows_mach_bands(tmp_path):
+    image, figure = tmp_path / "mach.png", tmp_path / "profile.png"
+    assert salgui_command("stimulus", "mach-bands", "-o", image).status == 0
+    header, *rows = salgui_command("profile", image, "--preset", "biwam").out.splitlines()
+    assert header == "distance_px,physical_grey,perceived_grey"
+    _, physical, perceived = np.loadtxt(rows, delimiter=",").T
+    assert perceived.max() > physical.max() + 0.02
+    assert abs(perceived.argmax() - 288) < 6
+    assert salgui_command("profile", image, "--line", 0, 0, 99, 99, "-o", figure).status == 0
+    assert figure.stat().st_size > 5000
+    assert "outside the 512×256" in salgui_command("profile", image, "--line", 0, 0, 512, 0).err

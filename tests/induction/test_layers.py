@@ -145,7 +145,7 @@ def test_contributions_add_up_to_the_output(run, preset):
 
 @pytest.mark.parametrize("preset", ["sim", "asim", "sim-gt", "ciwam", "biwam"])
 @pytest.mark.parametrize("shape", [(1, 1), (1, 9), (2, 3), (7, 5), (33, 300)])
-@pytest.mark.parametrize("heard", ["mute=scale:1", "solo=channel:none"])
+@pytest.mark.parametrize("heard", ["mute=scale:1", "solo=scale:9"])
 def test_odd_sizes_and_absent_maps_give_finite_output(run, preset, shape, heard):
     output = run(np.random.default_rng(3).random((*shape, 3)), preset, heard).output
     assert output.shape[:2] == shape

@@ -84,9 +84,11 @@ class Wavelet(WaveletStage):
             details(chain[level], chain[level + 1], out)
 
         planes = {
-            Key(channel, level + 1, orientation): Cutout.of(values, level, maps.shape)
+            Key(channel, level + 1, orientation): plane
             for (channel, level), stack in filled(context, shapes, fill).items()
-            for orientation, values in zip(ORIENTATIONS, stack, strict=True)
+            for orientation, plane in zip(
+                ORIENTATIONS, Cutout.of(stack, level, maps.shape), strict=True
+            )
         }
         residuals = {
             channel: Plane(chain[-1].copy(), (2.0**scales,) * 2)

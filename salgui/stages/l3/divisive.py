@@ -7,34 +7,38 @@ from salgui.stages.filling import InPlace
 from salgui.traits import POSITIVE, UNIT
 
 
-class RationalQuadratic(InPlace):
+class Normalisation(InPlace):
+    slot = "l3"
+    provides = (POSITIVE, UNIT)
+
+    def curve(self, key: Key) -> None:
+        """All maps have the same one."""
+
+
+class RationalQuadratic(Normalisation):
     """Saturates early: a centre as strong as its surround already gives one half."""
 
-    slot = "l3"
     kind = "rational"
     title = "Rational quadratic (QRF)"
     equation = r"z = \frac{r^2}{1 + r^2}"
     source = "Thesis eq. 2.3"
     order = 0
-    provides = (POSITIVE, UNIT)
 
     def fill(self, key: Key, values: Array, out: Array) -> None:
         rational_quadratic(values, out)
 
 
-class Sigmoid(InPlace):
+class Sigmoid(Normalisation):
     """Saturates later than the rational quadratic, so only strong contrasts stand out.
 
     It passes one half where the contrast is β / α.
     """
 
-    slot = "l3"
     kind = "sigmoid"
     title = "Sigmoid (SF)"
     equation = r"z = \frac{1}{1 + e^{-\alpha r + \beta}}"
     source = "Thesis eq. 3.4"
     order = 1
-    provides = (POSITIVE, UNIT)
 
     alpha: float = parameter(0.5, 0, 10, label="α", help="How steeply the curve rises.")
     beta: float = parameter(2.5, 0, 20, label="β", help="Moves the rise to higher contrasts.")

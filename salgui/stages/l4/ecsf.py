@@ -78,6 +78,9 @@ class Weighting(InPlace):
     needs = (POSITIVE,)
     provides = (POSITIVE,)
 
+    def curve(self, key: Key) -> tuple[str, int]:
+        return key.channel, key.scale
+
 
 class Ecsf(Weighting):
     """Weights each contrast by how visible its scale is: the middle scales count most.
