@@ -210,7 +210,7 @@ def distribution(values: Array) -> Array:
 
 def logs(distribution: Array) -> Array:
     raised = distribution + np.float32(_EPS * distribution.size)
-    return np.asarray(np.log(raised, out=raised))
+    return cv2.log(raised, raised)
 
 
 def _mean(values: Array) -> float:

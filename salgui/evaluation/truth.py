@@ -92,7 +92,8 @@ class Truth:
         for cell in self.cells.tolist():
             top, left = cell // width - reach, cell % width - reach
             part = spot[max(-top, 0) : height - top, max(-left, 0) : width - left]
-            total[max(top, 0) : top + len(spot), max(left, 0) : left + len(spot)] += part
+            under = total[max(top, 0) : top + len(spot), max(left, 0) : left + len(spot)]
+            cv2.add(under, part, under)
         total /= cv2.minMaxLoc(total)[1]
         return total
 
