@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QPushButton
 
 import salgui
 from salgui.evaluation.sweeps import Grid
+from salgui.gui.features.dataset import Datasets
 from tests.evaluation.conftest import journals, study  # noqa: F401
-from tests.evaluation.study import write_maps
+from tests.evaluation.study import write_maps, write_study
 from tests.gui.driving import (
     LEFT,
     action_in,
@@ -22,16 +23,11 @@ from tests.gui.driving import (
 
 @pytest.fixture
 def dataset(window, study):  # noqa: F811
-    view = window.tabs.open("evaluate")
-    assert not view.start.isVisible()
-    QTest.mouseClick(view.opener, LEFT)
-    answer_dialog(study)
+    window.open(study)
     settle(window)
-    opened = window.state.cell("dataset", None)
-    if opened.value is None:
-        opened.set(salgui.open_dataset(study))
+    QTest.mouseClick(window.findChild(Datasets).dialog.accept_button, LEFT)
     settle(window)
-    return opened.value
+    return window.state.cell("dataset", None).value
 
 
 def score(window, view):
@@ -46,6 +42,18 @@ def click_cell(table, row, column):
 
 def names_in(table):
     return [table.item(row, 0).text() for row in range(table.rowCount())]
+
+
+def test_the_empty_tab_leads_to_a_dataset(window, tmp_path):
+    view = window.tabs.open("evaluate")
+    assert not view.start.isVisible()
+    QTest.mouseClick(view.opener, LEFT)
+    answer_dialog(write_study(tmp_path / "mine"))
+    settle(window)
+    QTest.mouseClick(window.findChild(Datasets).dialog.accept_button, LEFT)
+    settle(window)
+    assert window.tabs.current == "evaluate"
+    assert view.start.isVisible()
 
 
 def test_chosen_models_get_the_librarys_scores(window, dataset, tmp_path):
