@@ -11,6 +11,7 @@ import salgui
 from salgui.maps import RESULT, Key, Plane
 from salgui.ops.filter_bank import FilterBank
 from salgui.ops.inhibition import post_inhibition, thresholds
+from salgui.ops.ridges import ridges
 from salgui.stages.readout.texture_gradient import slope
 from salgui.stimuli.textures import TexturePair
 
@@ -38,6 +39,20 @@ def test_it_finds_the_border_and_ranks_the_pairs_as_people_do(seed, border, spac
     assert heights[0] > 1.5 * heights[1] > 1.5**2 * heights[2]
 
 
+@pytest.mark.parametrize("jitter", [0, 0.1])
+def test_it_finds_a_border_of_orientation_alone(jitter):
+    display = TexturePair(pair="vertical-oblique", border=0.375, jitter=jitter).draw()
+    assert abs(gradient_across(display.picture).argmax() - 192) < 32
+
+
+def test_the_ridges_outline_a_square_of_another_texture():
+    result = salgui.run(TexturePair(layout="square", seed=3).draw().picture, "malik-perona")
+    gradient = result.layers["readout"][RESULT]
+    offsets = ridges(gradient, 2 * np.median(gradient.values)).mean(axis=1) - 255.5
+    assert np.abs(np.abs(offsets).max(axis=1) - 128).max() < 32
+    assert len(np.unique(np.arctan2(*offsets.T) // (np.pi / 12))) == 24
+
+
 def test_it_tells_light_spots_from_dark_ones_of_equal_energy():
     image = np.full((256, 384), 128, np.uint8)
     for y, x in np.ndindex(16, 24):
@@ -56,9 +71,9 @@ def test_there_are_192_channels_and_the_halves_make_up_the_response():
         assert np.minimum(on, off).max() == 0
 
 
-@pytest.mark.parametrize(("scale", "period"), [(1, 8), (8, 16), (11, 28)])
+@pytest.mark.parametrize(("scale", "period"), [(1, 10), (8, 20), (11, 35)])
 def test_each_filter_answers_most_to_its_own_period(scale, period):
-    image = np.tile(0.5 + 0.5 * np.cos(2 * np.pi * np.arange(448) / period), (112, 1))
+    image = np.tile(0.5 + 0.5 * np.cos(2 * np.pi * np.arange(560) / period), (112, 1))
     l1 = salgui.run(image, "malik-perona").layers["l1"]
     for name in ("DOG1", "DOG2", "90°"):
         sizes = [l1[Key("intensity", s, name)].values.std() for s in range(1, 13)]

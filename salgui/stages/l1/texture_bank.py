@@ -13,18 +13,30 @@ from salgui.stage import Context, Stage
 from salgui.traits import SCALES, SIGNED
 
 # Each frequency sees the image resampled to this many cells a period, so all share their kernels.
-CELLS_A_PERIOD = 4
+_CELLS_A_PERIOD = 5
+# Without this blur, in cells, the cells beat against a regular texture and make false borders.
+_BLUR = 0.625
 # The paper's highest and lowest frequency, in cycles a degree.
 _FREQUENCIES = 14, 3
 
 
 @cache
 def _kernels(orientations: int) -> dict[str, Array]:
-    """Each σ makes its filter answer most to the same period, and all pass that with gain 1."""
+    """Each σ makes its filter, after the blur, answer most to one period, with a gain of 1."""
     angles = (180 * turn / orientations for turn in range(orientations))
-    spots = {"DOG1": dog1(CELLS_A_PERIOD / 2.88), "DOG2": dog2(CELLS_A_PERIOD / 1.93)}
-    bars = {degrees(angle): doog2(CELLS_A_PERIOD / 3.63, angle) for angle in angles}
-    return {name: k / np.abs(np.fft.fft2(k, (64, 64))).max() for name, k in (spots | bars).items()}
+    kernels = {"DOG1": dog1(1.39), "DOG2": dog2(2.4)} | {degrees(a): doog2(1.1, a) for a in angles}
+    passed = np.exp(-2 * (np.pi * _BLUR * np.fft.fftfreq(64)) ** 2) * np.sinc(np.fft.fftfreq(64))
+    return {
+        name: kernel / np.abs(np.fft.fft2(kernel, (64, 64)) * np.outer(passed, passed)).max()
+        for name, kernel in kernels.items()
+    }
+
+
+def _resampled(image: Array, step: float) -> Array:
+    columns, rows = (max(1, round(side / step)) for side in image.shape[::-1])
+    double = cv2.resize(image, (2 * columns, 2 * rows), interpolation=cv2.INTER_AREA)
+    blurred = cv2.GaussianBlur(double, (0, 0), 2 * _BLUR, borderType=cv2.BORDER_REFLECT)
+    return cv2.resize(blurred, (columns, rows), interpolation=cv2.INTER_AREA)
 
 
 @cache
@@ -53,7 +65,7 @@ class TextureBank(Stage):
     keeps_layout = False
 
     period: float = parameter(
-        8.0, 6, 32, unit="px", log=True, label="finest period", help="Of the highest frequency."
+        10.0, 8, 40, unit="px", log=True, label="finest period", help="Of the highest frequency."
     )
     frequencies: int = parameter(12, 1, 12, help="The number of frequencies.")
     orientations: int = parameter(6, 1, 8, help="The number of bar filters, evenly turned.")
@@ -62,12 +74,9 @@ class TextureBank(Stage):
         periods = self.period * _FREQUENCIES[0] / np.linspace(*_FREQUENCIES, self.frequencies)
 
         def filtered(key: Key) -> dict[Key, Plane]:
-            step = periods[key.scale - 1] / CELLS_A_PERIOD
-            size = [max(1, round(side / step)) for side in maps.shape[::-1]]
             image = maps[Key(key.channel)].sampled(maps.shape)
-            responses = _bank(self.orientations)(
-                cv2.resize(image, size, None, 0, 0, cv2.INTER_AREA)
-            )
+            step = periods[key.scale - 1] / _CELLS_A_PERIOD
+            responses = _bank(self.orientations)(_resampled(image, step))
             return {
                 key._replace(orientation=name): Plane.covering(values, maps.shape)
                 for name, values in zip(_kernels(self.orientations), responses, strict=True)

@@ -31,7 +31,7 @@ class PostInhibition(Stage):
     keeps_layout = False
 
     strength: float = parameter(
-        0.5, 0, 0.99, label="strength α", help="The threshold, as a share of the strongest nearby."
+        0.4, 0, 0.99, label="strength α", help="The threshold, as a share of the strongest nearby."
     )
     spread: float = parameter(
         0.95, 0, 1, label="spread ρ", help="The share of inhibition that reaches the next scale."

@@ -94,7 +94,7 @@ class Prototypes(Stage):
         return np.exp(-self.beta * distances)
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        """The extras are ``c2`` and ``places``. A prototype larger than every band has 0 and none."""
+        """The extras are ``c2`` and ``places``. A prototype that fits nowhere has 0 and none."""
         words = self.words()
         bands = bands_of(maps, words.orientations)
         with single_threaded_products():

@@ -17,8 +17,9 @@ def _bars(orientations: int, side: int) -> Array:
     y, x = (np.indices((side, side)) + 0.5) / side - 0.5
     angles = np.arange(orientations) * 180 / orientations
     hsv = np.float32([[(2 * angle + 30, 0.55, 1) for angle in angles]])
+    half = max(0.1, 0.8 / side)
     shapes = [
-        np.clip(np.minimum(0.48 - abs(along), 0.1 - abs(across)) * side + 0.5, 0, 1)
+        np.clip(np.minimum(0.48 - abs(along), half - abs(across)) * side + 0.5, 0, 1)
         for along, across in (turned(x, y, angle) for angle in angles)
     ]
     hues = cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)[0]
