@@ -26,7 +26,7 @@ def command(
     from salgui.files.samples import SAMPLES, sample_path
 
     pipeline = pipeline_from(preset, settings, plugins)
-    sources = pictures or [sample_path(name) for name in SAMPLES]
+    sources = pictures or [sample_path(name) for name in sorted(SAMPLES)]
     with progress("Cutting prototypes") as report:
         learn_vocabulary(sources, output, count=count, seed=seed, preset=pipeline, progress=report)
     note(f"Wrote {count} prototypes to {output}; use them with --set l5.vocabulary=FILE")

@@ -25,7 +25,8 @@ def slope(plane: Plane, shape: Shape, sigma: float) -> Plane:
         max(1, min(cells, round(length * _CELLS_A_SIGMA / sigma)))
         for cells, length in zip(values.shape[::-1], (width, height), strict=True)
     )
-    small = cv2.resize(values, (columns, rows), interpolation=cv2.INTER_AREA)
+    # In doubles, since the squares of some layers' values overflow a float.
+    small = cv2.resize(values, (columns, rows), interpolation=cv2.INTER_AREA).astype(float)
     step = width / columns, height / rows
     (bell_x, slope_x), (bell_y, slope_y) = _taps(sigma / step[0]), _taps(sigma / step[1])
     across = cv2.sepFilter2D(small, -1, slope_x, bell_y, borderType=cv2.BORDER_REFLECT)
