@@ -48,7 +48,9 @@ def test_learn_a_vocabulary_find_a_prototype_and_export(window, cat, tmp_path):
     QTest.mouseClick(view.grid, LEFT, pos=view.grid.box(13).center().toPoint())
     settle(window)
     prototype = view.frame.words.prototypes[63]
-    assert view.story.text().startswith(f"Best match 1.000 at ({prototype.x:.0f}, {prototype.y:.0f})")
+    assert view.story.text().startswith(
+        f"Best match 1.000 at ({prototype.x:.0f}, {prototype.y:.0f})"
+    )
 
     view.chart.repaint()
     QTest.mouseClick(view.chart, LEFT, pos=view.chart.frame.at(20, 0.5).toPoint())

@@ -51,7 +51,9 @@ def test_each_prototype_matches_the_place_that_it_was_cut_from(tmp_path):
 
 def test_the_built_in_vocabulary_is_what_the_command_cuts_from_the_samples(tmp_path):
     assert salgui_command("vocabulary", "-o", tmp_path / "v.npz").status == 0
-    made, shipped = (read_vocabulary(p).prototypes for p in (tmp_path / "v.npz", BUILT_IN_VOCABULARY))
+    made, shipped = (
+        read_vocabulary(p).prototypes for p in (tmp_path / "v.npz", BUILT_IN_VOCABULARY)
+    )
     assert len(shipped) == 400
     for ours, theirs in zip(made, shipped, strict=True):
         assert (ours.source, ours.band) == (theirs.source, theirs.band)

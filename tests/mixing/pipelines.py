@@ -24,7 +24,7 @@ def ends_of(declared):
 
 
 def reachable():
-    """For each slot, every set of traits that can reach it, with one row of stages that gives it."""
+    """For each slot, every set of traits that can reach it, with a row of stages that gives it."""
     rows, found = {frozenset(): ()}, {}
     for slot in SLOTS:
         found[slot] = rows
