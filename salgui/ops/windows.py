@@ -106,7 +106,7 @@ def _runs(mask: Array) -> Array:
     """A mask's upright runs, from its middle: column, row before the first, and last row."""
     column, row = np.nonzero(np.diff(mask.T, prepend=0, append=0))
     row -= 1
-    return np.stack([column[::2], row[::2], row[1::2]], axis=1).astype(int) - int(len(mask) // 2)
+    return np.asarray(np.stack([column[::2], row[::2], row[1::2]], axis=1) - len(mask) // 2)
 
 
 def _mean_energy(values: Array, runs: Array, divisor: Array, block: int, out: Array) -> None:

@@ -166,3 +166,11 @@ def test_spare_memory_is_bounded():
     blocks = [buffers.empty((2**23,)) for _ in range(9)]
     del blocks
     assert 0 < sum(spare.nbytes for spare in buffers._spare.values()) <= buffers.MAX_SPARE_BYTES
+
+
+def test_pointwise_layers_give_each_map_its_own_curve(run):
+    result = run(np.tile(PHOTO, (5, 6, 1)), "asim", "l4=random")
+    for slot in "l3", "l4":
+        for key, plane in result.input_to(slot).items():
+            expected = result.pipeline[slot].response(key, plane.values)
+            np.testing.assert_allclose(result.layers[slot][key].values, expected, rtol=1e-5)
