@@ -1,0 +1,62 @@
+"""``salgui describe``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.terminal import complain, progress
+from salgui.errors import SalguiError
+
+
+def command(
+    images: Annotated[
+        list[Path], typer.Argument(metavar="IMAGE...", help="Images, or folders of images.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .csv file; by default, stdout."),
+    ] = None,
+    preset: PresetOption = "asim",
+    settings: SetOption = None,
+    plugins: PluginOption = None,
+    bins: Annotated[
+        int | None, typer.Option(metavar="N", help="Bins of contrast; by default the preset's.")
+    ] = None,
+    per_map: Annotated[
+        bool, typer.Option("--per-map", help="Keep channels and orientations apart.")
+    ] = False,
+) -> None:
+    """Write each image's histogram of visual words, as a row of CSV."""
+    from salgui.files.atomic import refuse_inputs, suffix_among
+    from salgui.files.batch import listed, run_each
+    from salgui.files.descriptors import describe, descriptor_table, save_descriptors
+    from salgui.files.sheets import csv_text
+    from salgui.stages.l5.codes import Descriptor, VisualCodes
+
+    pipeline, sources = pipeline_from(preset, settings, plugins), listed(images)
+    if bins is not None:
+        VisualCodes.parse({"bins": bins})
+    if output:
+        suffix_among(output, (".csv",))
+        refuse_inputs(output, sources)
+    found: dict[Path, Descriptor] = {}
+    outcomes: list[SalguiError | None] = []
+    with progress("Describing", len(sources)) as report:
+
+        def ended(problem: SalguiError | None) -> None:
+            outcomes.append(problem)
+            report(len(outcomes), None)
+            if problem:
+                complain(str(problem))
+
+        run_each(
+            sources, pipeline, lambda path, run: found.update({path: describe(run, bins)}), ended
+        )
+    in_order = {str(path): found[path] for path in sources if path in found}
+    if in_order and output:
+        save_descriptors(in_order, output, sources, per_map=per_map)
+    elif in_order:
+        print(csv_text(*descriptor_table(in_order, per_map=per_map)), end="")
+    raise typer.Exit(1 if any(outcomes) else 0)

@@ -1,0 +1,77 @@
+"""``salgui tune``."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from salgui.cli import scoring
+from salgui.cli.commands.train import FolderArgument, SeedOption
+from salgui.cli.dataset_options import with_import_options
+from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.terminal import note, progress
+
+if TYPE_CHECKING:
+    from salgui.evaluation.datasets import ImportOptions
+
+
+@with_import_options
+def command(
+    folder: FolderArgument,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A slider to fit, such as l3.alpha. Repeatable."),
+    ] = None,
+    metric: Annotated[
+        str, typer.Option("--metric", "-m", metavar="NAME", help="The metric to improve.")
+    ] = "sauc",
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Save the tuned preset (.toml)."),
+    ] = None,
+    preset: PresetOption = None,
+    settings: SetOption = None,
+    plugins: PluginOption = None,
+    rounds: Annotated[
+        int, typer.Option(metavar="N", help="More rounds search longer and more finely.")
+    ] = 8,
+    seed: SeedOption = 0,
+    as_json: scoring.JsonOption = False,
+    sigma: scoring.SigmaOption = 24.0,
+    jobs: scoring.JobsOption = None,
+    *,
+    import_options: "ImportOptions",
+) -> None:
+    """Fit sliders to a metric, and report the score on images that were kept apart."""
+    from salgui.evaluation.reports import evaluation_text
+    from salgui.evaluation.training.tuning import tune
+    from salgui.evaluation.training.validation import check_preset_path
+    from salgui.files.presets import save_preset
+
+    pipeline = pipeline_from(preset, settings, plugins)
+    dataset = scoring.opened(folder, import_options)
+    if output:
+        check_preset_path(output, scoring.protected(dataset, None, preset or ""))
+    names = [name for each in vary or () for name in each.split(",") if name.strip()]
+    with progress("Tuning") as report:
+        tuning = tune(
+            dataset,
+            pipeline,
+            names,
+            metric,
+            rounds=rounds,
+            seed=seed,
+            sigma=sigma,
+            jobs=jobs,
+            progress=report,
+        )
+    if as_json:
+        tuned = {name: new for name, (_, new) in tuning.changes.items()}
+        print(json.dumps({"settings": tuned, **tuning.evaluation.to_dict()}, indent=2), flush=True)
+    else:
+        print(*tuning.summary(), "", evaluation_text(tuning.evaluation), sep="\n", flush=True)
+    if output:
+        save_preset(tuning.pipeline, output)
+        note(f"Saved {output}")
+    scoring.report_gaps(tuning.evaluation)

@@ -1,0 +1,58 @@
+"""Whole-image descriptors: counting a result's visual words, and saving the counts."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from salgui.engine.result import Result
+from salgui.files.atomic import Inputs, suffix_among
+from salgui.files.sheets import save_csv
+from salgui.maps import Key
+from salgui.stages.l4.ecsf import Quantised
+from salgui.stages.l5.codes import Descriptor, VisualCodes
+
+
+def describe(result: Result, bins: int | None = None) -> Descriptor:
+    """How often each bin of L3's contrast occurs at each scale (thesis section 3.3.1).
+
+    By default it uses the bins of the pipeline's visual codes or quantised ECSF, or else 20.
+
+    Examples
+    --------
+    >>> import salgui
+    >>> salgui.describe(salgui.run(salgui.sample("chelsea"), "asim")).vector.shape
+    (120,)
+    """
+    if bins is None:
+        stages = result.pipeline["l5"], result.pipeline["l4"], VisualCodes()
+        bins = next(stage.bins for stage in stages if isinstance(stage, VisualCodes | Quantised))
+    return Descriptor.of(result.layers["l3"], VisualCodes.parse({"bins": bins}).bins)
+
+
+def descriptor_table(
+    descriptors: Mapping[str, Descriptor], *, per_map: bool = False
+) -> tuple[list[str], list[list[Any]]]:
+    """A header, and a row for each image. A scale too coarse for an image is all zero."""
+    found = {
+        name: each.shares if per_map else {Key("", s): row for s, row in each.by_scale().items()}
+        for name, each in descriptors.items()
+    }
+    sizes = {key: len(row) for shares in found.values() for key, row in shares.items()}
+    columns = [(key, n) for key in sorted(sizes) for n in range(sizes[key])]
+    header = ["image", *(f"{key.label} bin {n + 1}".strip() for key, n in columns)]
+    return header, [
+        [name, *(float(f"{shares[key][n]:.6g}") if key in shares else 0.0 for key, n in columns)]
+        for name, shares in found.items()
+    ]
+
+
+def save_descriptors(
+    descriptors: Mapping[str, Descriptor],
+    path: str | Path,
+    inputs: Inputs = (),
+    *,
+    per_map: bool = False,
+) -> None:
+    """Write `descriptor_table` as CSV."""
+    suffix_among(path, (".csv",))
+    save_csv(path, *descriptor_table(descriptors, per_map=per_map), inputs)

@@ -1,0 +1,67 @@
+"""A small learned read-out whose output can still be shared out exactly."""
+
+import numpy as np
+
+from salgui.maps import RESULT, Array, Key, Maps, Plane
+from salgui.ops.cues import cue_grid, pooled
+from salgui.ops.matching import single_threaded_products
+from salgui.ops.network import gains
+from salgui.parameters import parameter
+from salgui.stage import Context, ReadOut
+from salgui.stages.weights import Rows, row_label, shipped, weights_in
+
+
+class Network(ReadOut):
+    """Adds up the maps, and lets a few learned units answer to combinations of them.
+
+    Half of the units excite and half inhibit. The other maps of this layer are the parts of each
+    channel and scale, which add up to the result. A map with no learned weights is simply added.
+    """
+
+    kind = "network"
+    title = "Learned combinations"
+    equation = (
+        r"S = \vec{d} \cdot \vec{\alpha} + \sum_j \pm\,[\vec{w}_j \cdot \vec{\alpha}]_+"
+        r" = \sum_i g_i\,\alpha_i"
+    )
+    source = "This toolbox; the built-in weights were learned on OSIE"
+    order = 20
+    apportioning = (
+        "Each part is that map's value times the network's slope along it at this point. "
+        "The network has no bias terms, so the parts add up exactly."
+    )
+
+    weights: Rows = parameter(
+        (),
+        help="For each map, its direct weight and then its weight in each unit. "
+        "With none, those learned from OSIE are used.",
+    )
+
+    def parts(self, maps: Maps, grid: Plane) -> dict[Key, Array]:
+        """Each map's part of the result."""
+        if not maps:
+            return {}
+        known = weights_in(self.weights or shipped("learned", self.slot))
+        added = np.eye(1, len(next(iter(known.values()))), dtype=np.float32)[0]
+        weights = np.stack([known.get(row_label(key), added) for key in maps])
+        inputs = np.stack([pooled(plane, grid) for plane in maps.values()])
+        with single_threaded_products():
+            slopes = gains(inputs.reshape(len(maps), -1).T, weights)
+        return dict(zip(maps, inputs * slopes.T.reshape(inputs.shape), strict=True))
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        grid = cue_grid(maps.shape)
+        sums = {RESULT: np.zeros_like(grid.values)}
+        for key, part in self.parts(maps, grid).items():
+            for whole in {RESULT, Key(key.channel, key.scale)}:
+                sums[whole] = sums.get(whole, 0) + part
+        planes = {key: grid.with_values(values) for key, values in sums.items()}
+        return Maps(planes, maps.shape, signed=True)
+
+    def contributions(
+        self, maps: Maps, output: Maps, context: Context, x: float, y: float
+    ) -> dict[Key, float]:
+        grid = output[RESULT]
+        return {
+            key: grid.with_values(part).at(x, y) for key, part in self.parts(maps, grid).items()
+        }
