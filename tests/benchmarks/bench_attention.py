@@ -1,0 +1,68 @@
+"""The winner-take-all network, and its animation in the real window at 1366×768."""
+
+import statistics
+import time
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+import salgui
+from salgui.attention.scanpath import scan
+from tests.benchmarks.harness import Row, median_seconds, photographs, unit
+from tests.benchmarks.stopwatch import stalls, timed_window
+from tests.gui.driving import pause, settle, wait_until
+
+
+def network_rows():
+    for preset in "itti-koch", "walther-koch", "sim":
+        for title, work in (
+            ("", lambda result: scan(result, n=20)),
+            (" with their reasons", lambda result: [shift.reason for shift in scan(result, n=20)]),
+        ):
+            results = [salgui.run(photograph, preset) for photograph in photographs(11)]
+            seconds = median_seconds(work, results)
+            yield Row(f"Winner-take-all, 20 shifts{title}, `{preset}`", seconds, 10, 3)
+
+
+def animation_rows():
+    with timed_window() as window:
+        tables = {"pipeline": {"preset": "itti-koch"}, "view": {"tab": "attention"}}
+        window.restore(tables | {"attention": {"shifts": 20, "speed": 0.2}})
+        settle(window)
+        view, painted = window.tabs.content("attention"), []
+        view.image.overlays.append(lambda *_: painted.append(time.perf_counter()))
+        view.playback.toggle()
+        pause(3000)
+        gaps = [later - earlier for earlier, later in pairwise(painted)]
+        note = f"({len(gaps) / sum(gaps):.0f} frames a second)"
+        yield Row(
+            "Animation, from frame to frame",
+            statistics.mean(gaps),
+            round(1 / 60 / unit(), 2),
+            None,
+            note,
+        )
+
+        def frame(instant):
+            view.playback.seek(instant)
+            QApplication.processEvents()
+
+        instants = np.linspace(view.playback.duration, 0, 100)
+        yield Row("Scrubbing, to a painted frame", median_seconds(frame, instants), 3, 2)
+
+        def change(focus):
+            view.playback.settings.set(view.playback.settings.value.changed(focus=focus))
+            wait_until(lambda: not view.playback.worker.busy)
+
+        yield Row("A parameter, to the new run", median_seconds(change, range(8, 24)))
+        with stalls() as gaps:
+            window.tabs.open("experiments")
+            pause(3000)
+        yield Row("Longest stall during the experiments", max(gaps), 6, 3)
+
+
+def rows(names):
+    parts = {"network": network_rows, "animation": animation_rows}
+    for name in names or parts:
+        yield from parts[name]()
