@@ -118,10 +118,9 @@ def sheet_images(scanpath: Scanpath, state: State) -> list[Array]:
 
 @cache
 def sheet_colours() -> list[Array]:
-    """256 perceptually even colours for each of `SHEETS`."""
-    lab = np.linspace((4, 2, -10), (72, -8, -42), 256, dtype=np.float32)[None]
-    blues = cv2.convertScaleAbs(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), alpha=255)
-    return [colour_table("inferno"), colour_table("viridis"), blues[0]]
+    """256 colours, of evenly rising lightness, for each of `SHEETS`."""
+    blues = np.linspace((8, 12, 30), (100, 185, 255), 256).astype(np.uint8)
+    return [colour_table("inferno"), colour_table("viridis"), blues]
 
 
 def tinted(pixels: Array, priority: Array | None) -> Array:
