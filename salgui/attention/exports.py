@@ -100,6 +100,7 @@ def _draw_scanpath(axes: "Axes", scanpath: Scanpath) -> None:
     for shift in scene.latest_at_each_place(scanpath):
         colour = _unit_colour(shift.feature)
         axes.fill(*xy(scene.outline(scanpath, shift)), fill=False, edgecolor=colour, linewidth=0.9)
+        axes.plot(*xy(scene.point_of(shift) + gap * scene.CIRCLE), color=colour, linewidth=1.4)
         disc = {"boxstyle": "circle,pad=0.25", "facecolor": colour, "linewidth": 0.6}
         at = scene.marker_point(shift, scanpath.result.shape, 1, gap)
         axes.text(

@@ -74,9 +74,13 @@ def _with_scanpath(picture: Array, scanpath: Scanpath, time: float) -> Image.Ima
         cv2.fillConvexPoly(pixels, fixed_points(arrow.head), _INK, cv2.LINE_AA, FIXED_BITS)
     if shifts:
         stroke(scene.outline(scanpath, shifts[-1]) * scale, scene.FOCUS_COLOUR, closed=True)
+    numbered = scene.latest_at_each_place(shifts)
+    for shift in numbered:
+        ring = scene.point_of(shift) * scale + _MARKER * scene.CIRCLE
+        stroke(ring, scene.feature_colour(shift.feature), closed=True)
     image = Image.fromarray(pixels)
     pen = ImageDraw.Draw(image)
-    for shift in scene.latest_at_each_place(shifts):
+    for shift in numbered:
         at = scene.marker_point(shift, scanpath.result.shape, scale, _MARKER)
         pen.circle((at.real, at.imag), _MARKER, scene.feature_colour(shift.feature), _DARK)
         pen.text((at.real, at.imag), str(shift.index), _DARK, _font(13), "mm")

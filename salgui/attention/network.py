@@ -42,7 +42,7 @@ class Pace(NamedTuple):
     step: float
 
 
-PACES = {"lecture": Pace(20, 2, 75_000, 8, 4), "human": Pace(80, 10, 1_000_000, 32, 16)}
+PACES = {"lecture": Pace(20, 2, 130_000, 7, 4), "human": Pace(80, 10, 1_000_000, 32, 16)}
 
 
 class State(NamedTuple):

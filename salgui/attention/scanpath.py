@@ -144,7 +144,8 @@ def scan(
     """
     chosen = Attention.parse(attention if n is None else {**attention, "shifts": n})
     if not isinstance(image, Result):
-        pipeline = load_preset(preset or DEFAULT_PRESET).with_settings(settings or {})
+        changes = [settings] if isinstance(settings, str) else settings or {}
+        pipeline = load_preset(preset or DEFAULT_PRESET).with_settings(changes)
         image = Engine(cache_bytes=0).run(as_picture(image), pipeline)
     elif preset or settings:
         raise SalguiError("a result already has its model; give a preset only with an image")

@@ -33,7 +33,7 @@ _FEATURE_COLOURS: dict[str, Rgb] = {
     "contrast": (150, 130, 235),
 }
 _OTHER_COLOUR: Rgb = (155, 160, 170)
-_CIRCLE = np.exp(2j * np.pi * np.arange(72) / 72)
+CIRCLE = np.exp(2j * np.pi * np.arange(72) / 72)
 _SMOOTHING = 6
 
 
@@ -64,13 +64,14 @@ def point_of(shift: Shift) -> complex:
 
 
 def marker_point(shift: Shift, shape: Shape, scale: float, radius: float) -> complex:
-    """Where a shift's number goes on an image enlarged by ``scale``: never cut by its edge."""
-    at, (height, width) = point_of(shift) * scale, shape
+    """Where a shift's number goes on an image enlarged by ``scale``.
 
-    def within(value: float, side: float) -> float:
-        return min(max(value, radius), side - radius) if side > 2 * radius else side / 2
-
-    return complex(within(at.real, width * scale), within(at.imag, height * scale))
+    It touches the ring around the place, so what won stays visible: up and to the right, unless
+    the image's edge would cut it.
+    """
+    at, away = point_of(shift) * scale, math.sqrt(2) * radius
+    across = away if at.real + away + radius < shape[1] * scale else -away
+    return at + complex(across, -away if at.imag > away + radius else away)
 
 
 def arrows(shifts: Sequence[Shift], scale: float, gap: float) -> Iterator[Arrow]:
@@ -88,7 +89,7 @@ def outline(scanpath: Scanpath, shift: Shift) -> Array:
     """The edge of the focus, as complex points on the original image."""
     enlarged = max(scanpath.result.shape) / max(scanpath.sheet.image_shape)
     if shift.shape is None:
-        return point_of(shift) + _CIRCLE * scanpath.radius * enlarged
+        return point_of(shift) + CIRCLE * scanpath.radius * enlarged
     fine = cv2.resize(shift.shape.astype(np.float32), None, fx=_SMOOTHING, fy=_SMOOTHING)
     fine = cv2.GaussianBlur(fine, (0, 0), _SMOOTHING)
     inside = fine > 0.45 * fine.max()
@@ -108,11 +109,11 @@ def sheet_images(scanpath: Scanpath, state: State) -> list[Array]:
     """An RGB image, of one pixel a unit, for each of `SHEETS`."""
     # On this scale the exponential decay is an even fade.
     inhibition = np.log1p(state.inhibition) / math.log1p(scanpath.settings.strength)
+    # The square root keeps faint places, and the start of each race, visible.
+    potentials = np.sqrt(np.maximum([state.saliency, state.winner], 0))
     return [
         colours.take(Scale().levels(values), axis=0)
-        for colours, values in zip(
-            sheet_colours(), (state.saliency, state.winner, inhibition), strict=True
-        )
+        for colours, values in zip(sheet_colours(), (*potentials, inhibition), strict=True)
     ]
 
 

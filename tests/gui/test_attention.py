@@ -58,7 +58,7 @@ def test_the_window_shows_and_exports_the_same_scanpath_as_library_and_command(
 def test_it_plays_pauses_and_ends_on_the_last_shift(view):
     click(view.transport.play)
     wait_until(lambda: 0 < view.playback.time < view.playback.duration)
-    click(view.transport.play)
+    QTest.keyClick(view.image, Qt.Key.Key_Space)
     paused = view.playback.time
     pause(50)
     assert view.playback.time == paused

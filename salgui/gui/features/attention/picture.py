@@ -63,7 +63,7 @@ def draw_scanpath(painter: QPainter, view: ImageView, scanpath: Scanpath, time: 
     font = painter.font()
     font.setBold(True)
     painter.setFont(font)
-    radius = painter.fontMetrics().height() * 0.7
+    radius = painter.fontMetrics().height() * 0.6
     painter.setBrush(QColor("white"))
     for arrow in scene.arrows(shifts, scale, radius + 2):
         painter.setOpacity(max(0.6, 1 - 0.1 * (latest.index - arrow.to.index)))
@@ -75,6 +75,11 @@ def draw_scanpath(painter: QPainter, view: ImageView, scanpath: Scanpath, time: 
     # On a panorama a number may be taller than the image.
     painter.setClipping(False)
     for shift in scene.latest_at_each_place(shifts):
+        place = scene.point_of(shift) * scale
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for pen in halo_pens(feature_colour(shift.feature).name(), 1.6):
+            painter.setPen(pen)
+            painter.drawEllipse(QPointF(place.real, place.imag), radius, radius)
         at = scene.marker_point(shift, view.shape, scale, radius)
         draw_marker(painter, QPointF(at.real, at.imag), radius, shift)
 
@@ -84,7 +89,7 @@ def draw_scanpath(painter: QPainter, view: ImageView, scanpath: Scanpath, time: 
         painter.setOpacity(1 - age)
         painter.setPen(QPen(QColor("white"), 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(QPointF(at.real, at.imag), *[radius * (1.15 + 2 * age)] * 2)
+        painter.drawEllipse(QPointF(place.real, place.imag), *[radius * (1 + 2 * age)] * 2)
 
 
 class Brush(Tool):

@@ -1,6 +1,6 @@
 """The network's three maps at one instant."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,7 +21,8 @@ _HELP = """Saliency sheet: leaky integrators that charge towards the saliency ma
 Winner sheet: driven by the saliency sheet. The first unit to reach the threshold moves the focus, \
 and the global inhibitor then resets them all.
 Inhibition of return: the conductance, on a logarithmic scale, that holds the saliency sheet down \
-where the focus has been."""
+where the focus has been.
+The colours of the two potentials follow their square root."""
 
 
 class Sheets(QWidget):
@@ -42,7 +43,7 @@ class Sheets(QWidget):
         rows, columns = self._scanpath.sheet.image_shape if self._scanpath is not None else (3, 4)
         line, pitch = self.fontMetrics().height(), (self.height() + 6) / 3
         scale = min(self.width() / columns, (pitch - 3 * line - 6) / rows)
-        width, height = max(columns * scale, 1), max(rows * scale, 1)
+        width, height = max(int(columns * scale), 1), max(int(rows * scale), 1)
         return [QRectF(0, round(row * pitch) + 2 * line, width, height) for row in range(3)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -74,11 +75,13 @@ class Sheets(QWidget):
     def _draw_maps(self, painter: QPainter, scanpath: Scanpath, boxes: list[QRectF]) -> None:
         state, sheet = scanpath.run.at(self._time), scanpath.sheet
         reach = plane_extent(sheet.plane(sheet.saliency), sheet.image_shape)
-        rows, columns = sheet.saliency.shape
-        over_image = QRectF(0, 0, columns / reach.width(), rows / reach.height())
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for pixels, box in zip(scene.sheet_images(scanpath, state), boxes, strict=True):
-            painter.drawImage(box, rgb_image(pixels), over_image)
+            # The last row and column of cells may reach past the image.
+            size = QSizeF(box.width() * reach.width(), box.height() * reach.height())
+            painter.setClipRect(box)
+            painter.drawImage(QRectF(box.topLeft(), size), rgb_image(pixels))
+        painter.setClipping(False)
         if state.fired:
             x, y = sheet.place(int(state.winner.argmax()))
             at = boxes[1].topLeft() + QPointF(x, y) * (boxes[1].width() / sheet.image_shape[1])

@@ -168,7 +168,9 @@ class Timeline(QWidget):
             x = plot.left() + shift.time_ms * scale
             if x < clear:
                 continue
-            clear = x + 1.7 * radius
+            clear = x + max(
+                1.7 * radius, painter.fontMetrics().horizontalAdvance(str(shift.index)) + 4
+            )
             painter.setPen(QPen(QColor(colours().text), 2))
             painter.drawLine(QPointF(x, row - 3), QPointF(x, row + 3))
             painter.setOpacity(1 if shift.time_ms <= now else 0.25)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QHideEvent, QImage, QPainter, QShowEvent
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from salgui.attention import scene
@@ -152,6 +152,12 @@ class AttentionView(QWidget):
         self.playback.set_shown(False)
         self.playback.worker.cancel()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.transport.play.click()
+        else:
+            super().keyPressEvent(event)
+
     def _follow_settings(self) -> None:
         self.form.show_settings(self._settings.value)
         self.clear.setEnabled(bool(self._settings.value.painted))
@@ -203,7 +209,7 @@ class AttentionView(QWidget):
             self.brush.dab([complex(x, y)])
         elif self.scanpath:
             made = scene.latest_at_each_place(scene.shifts_by(self.scanpath, self.playback.time))
-            reach = self.fontMetrics().height() / self.image.magnification
+            reach = 1.8 * self.fontMetrics().height() / self.image.magnification
             if near := [s for s in made if abs(complex(s.x - x, s.y - y)) <= reach]:
                 self.playback.seek(near[-1].time_ms)
 
