@@ -21,7 +21,7 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 _REFERENCE_COLOUR = "#8a8a8a"
 _MOST_LABELLED_CELLS = 12
 CURVES = {
-    "roc": ("ROC (AROC)", "other images' fixations above threshold", "fixations above threshold"),
+    "roc": ("ROC (AROC)", "share of other images' fixations", "share of fixations"),
     "recall": ("Recall against area (WARP)", "share of the image", "weighted recall"),
 }
 """The title and the two axes of each of an `Evaluation`'s curves."""

@@ -103,6 +103,8 @@ def test_sorting_and_the_way_to_the_worst_image(window, dataset):
     )
     QTest.keyClick(view.table, Qt.Key.Key_Return)
     assert names_in(view.table) == best_first[::-1]
+    view.details.open("images")
+    settle(window)
     QTest.mouseClick(view.worst.pictures, LEFT, pos=view.worst.pictures.box(0).center().toPoint())
     settle(window)
     assert window.tabs.current == "layers"

@@ -102,7 +102,7 @@ class Chart(QWidget):
 
         write(QRectF(0, box.bottom() + line, self.width(), line), self.across.label)
         painter.rotate(-90)
-        write(QRectF(-box.bottom() - line, 0, box.height() + 2 * line, line), self.up.label)
+        write(QRectF(-box.bottom(), 0, box.height(), line), self.up.label)
         painter.rotate(90)
 
 

@@ -33,6 +33,7 @@ from salgui.gui.widgets.controls import (
     row,
 )
 from salgui.gui.widgets.progress import JobBar
+from salgui.gui.widgets.tabs import LazyTabs
 from salgui.gui.window import Window
 from salgui.gui.writing import Writer
 
@@ -77,11 +78,12 @@ class View(QWidget):
         self.curves = Curves("roc"), Curves("recall")
         self.differences = Differences()
         self.best, self.worst = Extremes(self._state, "Best"), Extremes(self._state, "Worst")
-        results = column(
-            holding(column(self.table, margin=4), "card"),
-            holding(row(*self.curves, self.differences, margin=6), "card"),
-            holding(row(self.best, self.worst, margin=6, spacing=18), "card"),
-        )
+        plots = holding(row(*self.curves, self.differences, margin=6), "card")
+        images = holding(row(self.best, self.worst, margin=6, spacing=18), "card")
+        self.details = LazyTabs("Details")
+        self.details.add("plots", "Curves and differences", "How the rows compare", lambda: plots)
+        self.details.add("images", "Best and worst images", "Of the chosen cell", lambda: images)
+        results = column(holding(column(self.table, margin=4), "card"), self.details, spacing=2)
         results.setStretch(1, 1)
         self._heading, self._advice = label(role="title"), label(role="faint")
         self.opener = button(

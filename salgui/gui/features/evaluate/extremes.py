@@ -14,9 +14,10 @@ from salgui.evaluation.scoring import picture_of
 from salgui.gui.images import rgb_image
 from salgui.gui.state import State
 from salgui.gui.widgets.controls import ElidedLabel, column
+from salgui.gui.widgets.painting import MIDDLE
 from salgui.gui.widgets.thumbnails import Thumbnails
 
-COUNT = 4
+COUNT = 6
 _PIXELS = 256
 
 
@@ -28,9 +29,9 @@ class Extremes(QWidget):
         super().__init__()
         self._word, self._worker = word, state.worker()
         self._title = ElidedLabel()
+        self._title.setAlignment(MIDDLE)
         self.items: list[Item] = []
         self.pictures = Thumbnails(f"{word} images", "Click one to see its layers.")
-        self.pictures.setFixedHeight(7 * self.fontMetrics().height())
         self.pictures.chosen.connect(lambda index: self.chosen.emit(self.items[index]))
         self.setLayout(column(self._title, self.pictures, spacing=0))
 
@@ -38,7 +39,7 @@ class Extremes(QWidget):
         self.items = [item for item, _ in scored]
         self._title.setText(f"{self._word} images: {of_what}")
         self.pictures.current = -1
-        self.pictures.expect([f"{score:z.3f}  {item.name}" for item, score in scored], 4 / 3, COUNT)
+        self.pictures.expect([f"{score:z.3f}  {item.name}" for item, score in scored], 4 / 3)
         self._worker.submit(partial(_thumbnails, self.items), self._show, interrupt=True)
 
     def _show(self, images: dict[int, QImage]) -> None:

@@ -25,9 +25,11 @@ from salgui.gui.widgets.painting import LEFT, MIDDLE, smaller
 
 Index = QModelIndex | QPersistentModelIndex
 _ROW, _SERIES, _IS_BEST = (Qt.ItemDataRole.UserRole + n for n in range(3))
-_MOST_ROWS = 6
+_MOST_ROWS = 5
+_ROOMY_COLUMNS = 10
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 _STYLE = """
+QTableWidget { border: none; }
 QHeaderView, QHeaderView::section, QTableCornerButton::section {
     background: transparent; border: none; }
 QHeaderView::section:horizontal { padding: 3px 0; }
@@ -86,6 +88,8 @@ class ScoreTable(PlainTable):
             self._put(row, 0, name, _Cell(name, name.casefold()), REFERENCES.get(name, name))
         for column, metric in enumerate(map(ALL_METRICS.__getitem__, metrics), 1):
             heading = QTableWidgetItem(metric.heading)
+            if len(metrics) > _ROOMY_COLUMNS:
+                heading.setFont(smaller(self.font()))
             heading.setToolTip(tooltip(f"{metric.explained}\nClick to sort."))
             self.setHorizontalHeaderItem(column, heading)
             sign = -1 if metric.higher_is_better else 1
