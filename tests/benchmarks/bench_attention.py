@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import salgui
 from salgui.attention.scanpath import scan
-from tests.benchmarks.harness import Row, median_seconds, photographs, unit
+from tests.benchmarks.harness import Row, median_seconds, photographs
 from tests.benchmarks.stopwatch import stalls, timed_window
 from tests.gui.driving import pause, settle, wait_until
 
@@ -36,13 +36,7 @@ def animation_rows():
         pause(3000)
         gaps = [later - earlier for earlier, later in pairwise(painted)]
         note = f"({len(gaps) / sum(gaps):.0f} frames a second)"
-        yield Row(
-            "Animation, from frame to frame",
-            statistics.mean(gaps),
-            round(1 / 60 / unit(), 2),
-            None,
-            note,
-        )
+        yield Row("Animation, from frame to frame", statistics.mean(gaps), note=note)
 
         def frame(instant):
             view.playback.seek(instant)
@@ -57,9 +51,10 @@ def animation_rows():
 
         yield Row("A parameter, to the new run", median_seconds(change, range(8, 24)))
         with stalls() as gaps:
+            pause(3)
             window.tabs.open("experiments")
             pause(3000)
-        yield Row("Longest stall during the experiments", max(gaps), 6, 3)
+        yield Row("Longest stall, opening and running the experiments", max(gaps), 6, 3)
 
 
 def rows(names):

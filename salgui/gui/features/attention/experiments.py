@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -116,10 +116,11 @@ class ExperimentsView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._started:
-            self.run()
+            # The empty plots are painted before the trials compete for the interpreter.
+            self._started = True
+            QTimer.singleShot(30, self, self.run)
 
     def run(self) -> None:
-        self._started = True
         model, design = self.model.value or self._state.pipeline.value, dict(self.form.settings)
 
         def search(cancel: threading.Event) -> Findings:
