@@ -15,7 +15,7 @@ from salgui.maps import Array, Plane, Shape
 from salgui.ops.buffers import empties, empty, frozen
 from salgui.ops.compiled import compiled
 from salgui.ops.mirror import mirrored
-from salgui.ops.totals import add_planes
+from salgui.ops.totals import trio
 
 ORIENTATIONS = ("horizontal", "vertical", "diagonal")
 """The axis along which a plane's values change: ``horizontal`` responds to upright edges."""
@@ -75,13 +75,13 @@ def plane_shape(approximation: Array, level: int, shape: Shape) -> Shape:
 
 
 def recompose(levels: Sequence[Sequence[Array]], residual: Array, shape: Shape) -> Array:
-    """The image from each scale's planes, finest first, however many each scale has."""
-    shapes = [_level_shape(shape, n, _INVERSE_MARGIN if n else 0) for n in range(len(levels))]
+    """The image from each scale's planes, finest first, up to three at each."""
     image = residual.copy()
-    for planes, (rows, columns) in zip(levels[::-1], shapes[::-1], strict=True):
+    for level, planes in reversed(list(enumerate(levels))):
+        rows, columns = _level_shape(shape, level, _INVERSE_MARGIN if level else 0)
         finer = empty((min(rows, 2 * image.shape[0]), min(columns, 2 * image.shape[1])))
-        _enlarge(image, finer)
-        add_planes(finer, planes)
+        shares, three = trio(planes, finer)
+        _enlarge_and_add(image, *shares, *three, finer)
         image = finer
     return image
 
@@ -177,8 +177,10 @@ def details(a: Array, c: Array, out: Array) -> None:
 
 
 @compiled
-def _enlarge(c: Array, out: Array) -> None:
-    """`cv2.pyrUp`, cut to the shape of ``out``."""
+def _enlarge_and_add(
+    c: Array, i: float, j: float, k: float, first: Array, second: Array, third: Array, out: Array
+) -> None:
+    """`cv2.pyrUp` of ``c``, plus these shares of three planes, cut to the shape of ``out``."""
     single = np.float32
     width = out.shape[1]
     span = min(width // 2 + 2, c.shape[1])
@@ -198,3 +200,6 @@ def _enlarge(c: Array, out: Array) -> None:
         if width % 2:
             x = width // 2
             row[-1] = (coarse[x] + single(6) * coarse[x + 1] + coarse[x + 2]) / single(8)
+        p, q, r = first[y], second[y], third[y]
+        for x in range(width):
+            row[x] += single(i) * p[x] + single(j) * q[x] + single(k) * r[x]

@@ -11,7 +11,7 @@ from salgui.ops.totals import add_planes
 from salgui.ops.wavelet import ORIENTATIONS, scales_that_fit
 from salgui.parameters import parameter
 from salgui.stage import Context
-from salgui.stages.l1.wavelet import SCALES_HELP, WaveletStage, at_scale
+from salgui.stages.l1.wavelet import SCALES_HELP, WaveletStage
 
 Family = Literal[
     "haar", "db2", "db3", "db4", "db6", "db8", "sym4", "sym6", "sym8",
@@ -30,7 +30,7 @@ class _Inverse:
         image = residual.copy()
         for level in reversed(range(self.scales)):
             image = self.bank.enlarged(image, level, self.bank.shape(self.shape, level))
-            add_planes(image, at_scale(planes, level + 1))
+            add_planes(image, [p.values for key, p in planes.items() if key.scale == level + 1])
         return image
 
 

@@ -22,10 +22,6 @@ from salgui.traits import INVERTIBLE, SCALES, SIGNED
 SCALES_HELP = "Octaves of detail; those that do not fit the image are dropped."
 
 
-def at_scale(planes: Mapping[Key, Plane], scale: int) -> list[Array]:
-    return [plane.values for key, plane in planes.items() if key.scale == scale]
-
-
 @dataclass(frozen=True)
 class _Inverse:
     residuals: Mapping[str, Plane]
@@ -33,7 +29,9 @@ class _Inverse:
     scales: int
 
     def invert(self, planes: Mapping[Key, Plane], residual: Array) -> Array:
-        levels = [at_scale(planes, level + 1) for level in range(self.scales)]
+        levels: list[list[Array]] = [[] for _ in range(self.scales)]
+        for key, plane in planes.items():
+            levels[key.scale - 1].append(plane.values)
         return recompose(levels, residual, self.shape)
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from salgui.maps import RESULT, Array, Key, Maps, Plane
+from salgui.maps import RESULT, Key, Maps, Plane
 from salgui.ops.buffers import empties, zeros
 from salgui.ops.totals import add_planes
 from salgui.stage import Context, ReadOut
@@ -33,19 +33,21 @@ class InverseNorm(ReadOut):
     )
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        def inverted(channel: str) -> Array:
-            assert maps.transform is not None
-            ones = np.ones_like(maps.transform.residuals[channel].values)
-            image = maps.transform.invert(maps.of_channel(channel), ones)
-            image *= image.size / cv2.norm(image, cv2.NORM_L1)
-            return image
+        transform, norm = maps.transform, zeros(maps.shape)
+        assert transform is not None
 
-        channels = dict(zip(maps.channels, context.each(inverted, maps.channels), strict=True))
-        norm = zeros(maps.shape)
-        for image in channels.values():
-            cv2.accumulateSquare(image, norm)
-        planes = {Key(name): Plane(image) for name, image in channels.items()}
-        return Maps({RESULT: Plane(np.sqrt(norm, out=norm)), **planes}, maps.shape)
+        def inverted(channel: str) -> Plane:
+            ones = np.ones_like(transform.residuals[channel].values)
+            image = transform.invert(maps.of_channel(channel), ones)
+            image *= image.size / cv2.norm(image, cv2.NORM_L1)
+            return Plane(image)
+
+        planes = dict(
+            zip(map(Key, maps.channels), context.each(inverted, maps.channels), strict=True)
+        )
+        for plane in planes.values():
+            cv2.accumulateSquare(plane.values, norm)
+        return Maps({RESULT: Plane(cv2.sqrt(norm, norm)), **planes}, maps.shape)
 
     def contributions(
         self, maps: Maps, output: Maps, context: Context, x: float, y: float
