@@ -80,8 +80,8 @@ def recompose(levels: Sequence[Sequence[Array]], residual: Array, shape: Shape) 
     for level, planes in reversed(list(enumerate(levels))):
         rows, columns = _level_shape(shape, level, _INVERSE_MARGIN if level else 0)
         finer = empty((min(rows, 2 * image.shape[0]), min(columns, 2 * image.shape[1])))
-        shares, three = trio(planes, finer)
-        _enlarge_and_add(image, *shares, *three, finer)
+        (i, j, k), (first, second, third) = trio(planes, finer)
+        _enlarge_and_add(image, i, j, k, first, second, third, finer)
         image = finer
     return image
 
