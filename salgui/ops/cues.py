@@ -55,7 +55,7 @@ def smallness(values: Array, thresholds: tuple[float, ...], least_area: int = 20
             areas = np.bincount(labels.ravel())
             logs = np.log(np.maximum(values.size / np.maximum(areas, least_area), 1))
             logs[0] = 0
-            total += logs.astype(np.float32).take(labels)
+            total += logs.astype(np.float32).take(np.asarray(labels, np.int32))
     return total / len(thresholds)
 
 

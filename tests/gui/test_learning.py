@@ -107,7 +107,7 @@ def test_tuning_moves_the_ticked_slider(window, tmp_path):
     (item,) = view.sliders.findItems("Finish: centre prior", Qt.MatchFlag.MatchExactly)
     view.sliders.setCurrentItem(item)
     QTest.keyClick(view.sliders, Qt.Key.Key_Space)
-    pick(view.metric, "NSS")
+    pick(view.goal, "NSS")
     QTest.mouseClick(view.tune, LEFT)
     settle(window)
     assert "NSS on 4 others" in view.message.text()

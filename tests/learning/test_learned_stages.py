@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -43,8 +44,6 @@ def test_the_built_in_weights_belong_to_the_cues_of_today(learned):
 
 
 def test_it_beats_sim_on_images_that_it_has_not_seen(shared):
-    from dataclasses import replace
-
     toronto = salgui.open_dataset(shared / "datasets/toronto")
     some = replace(toronto, items=toronto[::4])
     scores = salgui.evaluate(some, ["learned", "sim"], metrics=["nss"]).scores

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
+from salgui.cli.commands.run import _run_images
 from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
-from salgui.cli.terminal import complain, progress
-from salgui.errors import SalguiError
 
 
 def command(
@@ -30,7 +29,7 @@ def command(
 ) -> None:
     """Write each image's histogram of visual words, as a row of CSV."""
     from salgui.files.atomic import refuse_inputs, suffix_among
-    from salgui.files.batch import listed, run_each
+    from salgui.files.batch import listed
     from salgui.files.descriptors import describe, descriptor_table, save_descriptors
     from salgui.files.sheets import csv_text
     from salgui.stages.l5.codes import Descriptor, VisualCodes
@@ -42,21 +41,14 @@ def command(
         suffix_among(output, (".csv",))
         refuse_inputs(output, sources)
     found: dict[Path, Descriptor] = {}
-    outcomes: list[SalguiError | None] = []
-    with progress("Describing", len(sources)) as report:
-
-        def ended(problem: SalguiError | None) -> None:
-            outcomes.append(problem)
-            report(len(outcomes), None)
-            if problem:
-                complain(str(problem))
-
-        run_each(
-            sources, pipeline, lambda path, run: found.update({path: describe(run, bins)}), ended
-        )
+    failed = _run_images(
+        {path: path for path in sources},
+        pipeline,
+        lambda result, path: found.update({path: describe(result, bins)}),
+    )
     in_order = {str(path): found[path] for path in sources if path in found}
     if in_order and output:
         save_descriptors(in_order, output, sources, per_map=per_map)
     elif in_order:
         print(csv_text(*descriptor_table(in_order, per_map=per_map)), end="")
-    raise typer.Exit(1 if any(outcomes) else 0)
+    raise typer.Exit(1 if failed else 0)

@@ -79,7 +79,7 @@ class PooledCues(Stage):
         sizes = {key: np.abs(values) for key, values in signed.items()}
         energies = {key: pool(size) + _FLOOR for key, size in sizes.items()}
         bars = {key: angle for key in planes if (angle := _angle(key)) is not None}
-        energy = sum(energies[key] for key in bars or planes) / np.float32(len(bars or planes))
+        energy: Array = np.mean([energies[key] for key in bars or planes], axis=0)
         contrast = self._over_surround(energy)
         cues = {
             "energy": np.sqrt(energy / 0.003),

@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
-from salgui.maps import Array, Key, Maps
+from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.buffers import frozen
+from salgui.ops.curves import steps
 from salgui.parameters import parameter
 from salgui.stage import Context, Pointwise, Stage
+from salgui.stages.filling import refilled
 from salgui.stages.l4.tables import bin_middles
 from salgui.traits import Trait
 
@@ -23,21 +27,25 @@ class Bins:
     @classmethod
     def over(cls, maps: Maps, count: int) -> "Bins":
         """From 0 to 1, or as much further as maps that were not normalised reach."""
-        lows = (float(plane.values.min()) for plane in maps.values())
-        highs = (float(plane.values.max()) for plane in maps.values())
-        return cls(count, min([0.0, *lows]), max([1.0, *highs]))
+        ends = [0.0, 1.0, *(end for p in maps.values() for end in cv2.minMaxLoc(p.values)[:2])]
+        return cls(count, min(ends), max(ends))
+
+    def unit(self, z: Array) -> Array:
+        """Values as shares of the bins' span."""
+        return z if (self.low, self.high) == (0, 1) else (z - self.low) / (self.high - self.low)
 
     def delta(self, z: Array) -> Array:
         """Eq. 3.5 and 3.6: the place of the single 1 in each value's vector."""
-        scaled = (z - self.low) * (self.count / (self.high - self.low))
-        return np.asarray(np.minimum(scaled.astype(np.intp), self.count - 1))
+        return np.asarray(np.minimum((self.unit(z) * self.count).astype(np.intp), self.count - 1))
 
     def middles(self) -> Array:
         return self.low + (self.high - self.low) * bin_middles(self.count)
 
-    def shares(self, words: Array) -> Array:
+    def shares(self, z: Array) -> Array:
         """How often each bin occurs, as a share of the image."""
-        return np.bincount(words.ravel(), minlength=self.count) / words.size
+        counts = cv2.calcHist([self.unit(z)], [0], None, [self.count], [0, 1]).ravel().astype(float)
+        counts[-1] += z.size - counts.sum()  # OpenCV leaves out the top of the range.
+        return np.asarray(counts / z.size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +59,7 @@ class Descriptor:
     @classmethod
     def of(cls, z: Maps, bins: int) -> "Descriptor":
         cut = Bins.over(z, bins)
-        return cls(cut, {key: cut.shares(cut.delta(z[key].visible(z.shape))) for key in z})
+        return cls(cut, {key: cut.shares(z[key].visible(z.shape)) for key in z})
 
     def by_scale(self, channel: str | None = None) -> dict[int, Array]:
         """The thesis's Z-S histogram: the mean over orientations, and over channels or of one."""
@@ -98,14 +106,12 @@ class VisualCodes(Stage):
         cut = Bins.over(z, self.bins)
         shares = dict.fromkeys(maps, np.empty(0))
 
-        def coded(key: Key, _: Array) -> Array:
-            words = cut.delta(z[key].values)
-            rows, columns = z[key].visible(z.shape).shape
-            shares[key] = cut.shares(words[:rows, :columns])
-            weights = cut.middles()[None]
+        def fill(key: Key, _: Plane, out: Array) -> None:
+            weights = frozen(cut.middles()[None])
             if isinstance(weighting, Pointwise):
                 weights = weighting.response(key, weights)
-            return np.asarray(weights.take(words))
+            steps(frozen(cut.unit(z[key].values)), np.array(weights[0], np.float32), out)
+            shares[key] = cut.shares(z[key].visible(z.shape))
 
-        output = context.per_plane(maps, coded, signed=maps.signed)
-        return replace(output, extras={"code": Descriptor(cut, shares).vector})
+        coded = refilled(context, maps, fill, maps.signed)
+        return replace(coded, extras={"code": Descriptor(cut, shares).vector})

@@ -18,7 +18,7 @@ from salgui.gui.widgets.colour_bar import ColourBar
 from salgui.gui.widgets.controls import STRETCH, Dropdown, button, column, holding, label, row
 from salgui.gui.window import Window
 from salgui.gui.writing import Writer
-from salgui.ops.colourmaps import Scale
+from salgui.ops.colourmaps import Scale, round_up
 from salgui.stages.l5.codes import Descriptor
 
 
@@ -71,7 +71,8 @@ class DescriptorPanel(QWidget):
             scales = list(range(min(by_scale), max(by_scale) + 1))
             empty = np.zeros(descriptor.bins.count)
             shares = np.array([by_scale.get(s, empty) for s in scales], np.float32).T[::-1].copy()
-            colours = Scale(0, float(shares.max()), "viridis")
+            # The bin of no contrast would otherwise leave all the others dark.
+            colours = Scale(0, round_up(float(np.percentile(shares, 94)) or 1.0), "viridis")
             return _Shown(result, descriptor, scales, map_image(shares, colours), colours)
 
         return render

@@ -31,6 +31,7 @@ from salgui.gui.widgets.controls import (
     holding,
     label,
     row,
+    scrolling,
     tooltip,
 )
 from salgui.gui.widgets.progress import JobBar
@@ -46,7 +47,7 @@ _STARTS = {
 _ABOUT_TRAINING = (
     "Learns new weights from where people looked. The images are split into five parts, and each "
     "part is scored by weights learned from the other four. The model that you get has learned "
-    "from them all.\n\nA hundred images take about a minute; the window stays usable."
+    "from them all.\n\nThe window stays usable meanwhile."
 )
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -66,9 +67,9 @@ class TrainView(QWidget):
         self.start.offer(_STARTS.items())
         self.sliders = described(QListWidget(), "Sliders to tune", "Tick the sliders to fit")
         self.sliders.setObjectName("sliders")
-        self.metric = Dropdown("Metric", "The score that tuning improves", lambda _: None)
-        self.metric.offer((name, metric.heading) for name, metric in METRICS.items())
-        self.metric.select("sauc")
+        self.goal = Dropdown("Metric", "The score that tuning improves", lambda _: None)
+        self.goal.offer((name, metric.heading) for name, metric in METRICS.items())
+        self.goal.select("sauc")
         self.train = button("Train", "Learn the weights", self._train, primary=True)
         self.tune = button("Tune", "Fit the ticked sliders", self._tune, primary=True)
         self.about = ElidedLabel(role="faint")
@@ -96,7 +97,7 @@ class TrainView(QWidget):
         )
         head = row(opener, self.about, self.progress)
         head.setStretch(1, 1)
-        training, tuning = row(self.start, self.train), row(self.metric, self.tune)
+        training, tuning = row(self.start, self.train), row(self.goal, self.tune)
         for controls in training, tuning:
             controls.setStretch(0, 1)
         explained = label(_ABOUT_TRAINING, "faint", wrap=True)
@@ -107,11 +108,12 @@ class TrainView(QWidget):
         top = row(*(holding(card, "card") for card in cards))
         top.setStretch(0, 1)
         top.setStretch(1, 1)
-        actions = row(self.use, self.use_centre, self.save, STRETCH)
-        outcome = holding(column(self.message, self.scores, STRETCH, actions, margin=8), "card")
+        verdict = row(self.message, self.use, self.use_centre, self.save)
+        verdict.setStretch(0, 1)
+        outcome = scrolling(holding(column(verdict, self.scores, STRETCH, margin=8), "card"))
         layout = column(head, top, outcome, margin=5)
-        layout.setStretch(1, 2)
-        layout.setStretch(2, 3)
+        layout.setStretch(1, 4)
+        layout.setStretch(2, 5)
         self.setLayout(layout)
 
     def _follow_dataset(self) -> None:
@@ -143,7 +145,7 @@ class TrainView(QWidget):
         self._run(lambda data, **work: train(data, start, **work), self._show_training)
 
     def _tune(self) -> None:
-        how = self._state.pipeline.value, self._ticked(), self.metric.value
+        how = self._state.pipeline.value, self._ticked(), self.goal.value
         if not how[1]:
             self._fail(SalguiError("Tick at least one slider to tune."))
             return
@@ -161,7 +163,7 @@ class TrainView(QWidget):
     def _show_training(self, data: Dataset, training: Training) -> None:
         self._write = partial(training.save, inputs=files_of(data))
         text = (
-            f"Trained on {data.name}. {training.folds}-fold cross-validation: each of the "
+            f"{data.name}, {training.folds}-fold cross-validation: each of "
             f"{len(training.evaluation.images)} images was scored by weights learned without it."
         )
         self._show(text, training.evaluation, list(training.models.values()))
