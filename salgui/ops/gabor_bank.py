@@ -94,9 +94,11 @@ def _energies(
     for top in range(0, rows, band):
         height = min(band, rows - top)
         start, length = (top + radius) * width + radius, height * width - 2 * radius
-        mean[:] = 0
+        for i in range(length):
+            mean[i] = 0
         for angle in range(angles):
-            even[:], odd[:] = 0, 0
+            for i in range(length):
+                even[i] = odd[i] = 0
             for tap in range(0, offsets.shape[1], 2):
                 near = offsets[angle, tap, 0] * width + offsets[angle, tap, 1]
                 far = offsets[angle, tap + 1, 0] * width + offsets[angle, tap + 1, 1]

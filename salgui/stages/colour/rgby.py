@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
+import cv2
 import numpy as np
 
 from salgui.maps import Array, Key, Maps, Plane
@@ -42,7 +43,10 @@ class BroadlyTuned(Stage):
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         out = empty((len(self.channels), *maps.shape))
-        _broadly_tuned(*_samples(context.picture), self.darkness, out.reshape(len(out), -1))
+        samples, unit = _samples(context.picture)
+        _intensity(samples, unit, out[0].ravel())
+        dark = max(self.darkness * cv2.minMaxLoc(out[0])[1], 1e-12)
+        _broadly_tuned(samples, unit, dark, out.reshape(len(out), -1))
         return _named(maps, self.channels, out, signed=POSITIVE not in self.provides)
 
 
@@ -98,17 +102,17 @@ def _named(maps: Maps, names: Sequence[str], values: Iterable[Array], signed: bo
 
 
 @compiled
-def _broadly_tuned(rgb: Array, unit: float, darkness: float, out: Array) -> None:
-    zero, half, third = np.float32(0), np.float32(0.5), np.float32(unit / 3)
-    intensity = out[0]
-    for i in range(intensity.size):
+def _intensity(rgb: Array, unit: float, out: Array) -> None:
+    for i in range(out.size):
         total = np.float32(rgb[3 * i]) + np.float32(rgb[3 * i + 1]) + np.float32(rgb[3 * i + 2])
-        intensity[i] = total * third
-    # Floats that are not negative sort as their bits do, and whole numbers compare in parallel.
-    bits, top = intensity.view(np.int32), np.int32(0)
-    for i in range(bits.size):
-        top = max(top, bits[i])
-    dark = np.float32(max(darkness * np.array([top], np.int32).view(np.float32)[0], 1e-12))
+        out[i] = total * np.float32(unit / 3)
+
+
+@compiled
+def _broadly_tuned(rgb: Array, unit: float, darkness: float, out: Array) -> None:
+    """From the intensity in ``out[0]``, fill in two opponent pairs or the four colours apart."""
+    zero, half, third = np.float32(0), np.float32(0.5), np.float32(unit / 3)
+    intensity, dark = out[0], np.float32(darkness)
     apart = len(out) == 5
     first, second, blues, yellows = out[1], out[2], out[-2], out[-1]
     for i in range(intensity.size):
