@@ -3,10 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Hashable, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import TypeVar, cast
 
-from cachetools import LRUCache
-
+from salgui.engine.cache import Cache, CacheKey
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.plugins import explained
 from salgui.engine.result import Result, input_to
@@ -21,9 +20,7 @@ from salgui.traits import SALIENCY
 Kept = TypeVar("Kept", Maps, Picture)
 
 MAX_WORKING_PIXELS = 20_000_000
-DEFAULT_CACHE_BYTES = 300 * 2**20
-# Keys and bookkeeping weigh something too, which bounds the number of tiny entries.
-_ENTRY_BYTES = 2**16
+DEFAULT_CACHE_BYTES = 200 * 2**20
 
 
 class StageError(SalguiError):
@@ -38,25 +35,12 @@ class StageError(SalguiError):
         return f"{self.slot}: {self.message}"
 
 
-class _Entry(NamedTuple, Generic[Kept]):
-    value: Kept
-    seconds: float
-    nbytes: int
-
-
 class Engine:
     """Runs pipelines through a cache bounded in bytes. Threads may share one."""
 
     def __init__(self, cache_bytes: int = DEFAULT_CACHE_BYTES, threads: int = CORES) -> None:
-        self._cache: LRUCache[Hashable, _Entry] = LRUCache(  # type: ignore[type-arg]
-            cache_bytes, getsizeof=lambda entry: entry.nbytes
-        )
-        self._lock = threading.Lock()
+        self.cache = Cache(cache_bytes)
         self._threads = threads
-
-    @property
-    def cached_bytes(self) -> int:
-        return int(self._cache.currsize)
 
     def working_picture(self, picture: Picture, longer_side: int) -> Picture:
         shape = picture.shape_within(longer_side)
@@ -67,7 +51,7 @@ class Engine:
             )
         if shape == picture.shape:
             return picture
-        return self._remembered((picture.token, shape), lambda: picture.within(longer_side)).value
+        return self._remembered((picture.token, shape), lambda: picture.within(longer_side))[0]
 
     def run(
         self,
@@ -82,7 +66,7 @@ class Engine:
         layers: dict[str, Maps] = {}
         seconds: dict[str, float] = {}
         computed: list[str] = []
-        key: Hashable = working.token
+        key: Hashable = working.shape
         for slot, stage in pipeline.stages.items():
             if each.cancel.is_set():
                 raise Cancelled
@@ -99,27 +83,23 @@ class Engine:
                 computed.append(stage.slot)
                 return _call(stage, maps, context)
 
-            layers[slot], seconds[slot], _ = self._remembered(key, compute, unchanged=maps)
+            layers[slot], seconds[slot] = self._remembered((picture.token, key), compute, maps)
             if slot == until:
                 break
         return Result(pipeline, working, picture.shape, layers, seconds, tuple(computed))
 
     def _remembered(
-        self, key: Hashable, compute: Callable[[], Kept], unchanged: Maps | None = None
-    ) -> _Entry[Kept]:
-        with self._lock:
-            entry = self._cache.get(key)
-        if entry is not None:
-            return entry
+        self, key: CacheKey, compute: Callable[[], Kept], unchanged: Maps | None = None
+    ) -> tuple[Kept, float]:
+        if (found := self.cache.get(key)) is not None:
+            return cast("tuple[Kept, float]", found)
         start = time.perf_counter()
         value = compute()
         seconds = time.perf_counter() - start
-        entry = _Entry(value, seconds, _ENTRY_BYTES + (value.nbytes if self._cache.maxsize else 0))
         # A skipped layer is its input, which is already counted.
-        if value is not unchanged and entry.nbytes <= self._cache.maxsize:
-            with self._lock:
-                self._cache[key] = entry
-        return entry
+        if value is not unchanged:
+            self.cache.put(key, value, seconds)
+        return value, seconds
 
 
 def _above(pipeline: Pipeline, layers: Mapping[str, Maps]) -> dict[str, Stage]:

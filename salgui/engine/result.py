@@ -48,7 +48,7 @@ class Result:
         last = self.layers["finish"]
         if not self.pipeline.gives_saliency:
             planes = [plane.sampled(last.shape) for plane in last.values()]
-            return planes[0] if len(planes) == 1 else np.dstack(planes)
+            return planes[0] if len(planes) == 1 else cv2.merge(planes)
         if self.picture.is_blank:
             # Nothing stands out, whatever borders, priors or random weights would paint.
             return np.zeros(last.shape, np.float32)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+from salgui.engine.cache import CacheKey
 from salgui.engine.engine import Engine, Kept
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.result import Result
@@ -41,7 +42,7 @@ class VariantEngine(Engine):
         return super().run(picture, pipeline, cancel, until)
 
     def _remembered(
-        self, key: Hashable, compute: Callable[[], Kept], unchanged: Maps | None = None
+        self, key: CacheKey, compute: Callable[[], Kept], unchanged: Maps | None = None
     ) -> Any:
         entry = self._previous.get(key)
         if entry is None:

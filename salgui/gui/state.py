@@ -217,6 +217,7 @@ class State(QObject):
         return False
 
     def _scene_changed(self) -> None:
+        self.engine.cache.keep_only(self.picture.token)
         self._compute(interrupt=not self.scene.value.live)
 
     def _pipeline_changed(self) -> None:

@@ -47,6 +47,11 @@ def laid_out(block: Array, shapes: Iterable[tuple[int, ...]]) -> list[Array]:
     return views
 
 
+def release_spare() -> None:
+    """Give the unused blocks back to the system."""
+    _spare.clear()
+
+
 def frozen(values: Array) -> Array:
     """As a contiguous, read-only float32 array, so that a loop is compiled for one type only."""
     values = np.ascontiguousarray(values, np.float32)

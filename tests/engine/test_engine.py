@@ -30,7 +30,15 @@ def test_the_cache_stays_within_its_bytes_and_never_changes_a_result():
     for seed in range(6):
         picture = noise(seed)
         assert np.array_equal(engine.run(picture, sim).output, salgui.run(picture, sim).output)
-        assert 0 < engine.cached_bytes <= 3_000_000
+        assert 0 < engine.cache.nbytes <= 3_000_000
+
+
+def test_a_result_larger_than_the_cache_still_spares_its_upper_layers():
+    engine, picture, asim = Engine(cache_bytes=100_000), noise(), salgui.load_preset("asim")
+    shown = engine.run(picture, asim)
+    assert (
+        engine.run(picture, asim.with_settings({"l3.alpha": 2})).layers["l1"] is shown.layers["l1"]
+    )
 
 
 def test_maps_are_read_only_float32():

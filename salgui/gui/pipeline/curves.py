@@ -185,7 +185,7 @@ class WeightSurface(_StagePlot):
         if not (maps and isinstance(stage, Pointwise)):
             return None
         z = np.linspace(1, 0, 40, dtype=np.float32)
-        scales = maps.scales
+        scales = [s for s in maps.scales if key._replace(scale=s) in maps]
         weights = np.stack([_response(stage, key._replace(scale=s), z) for s in scales], axis=1)
         scale = Scale.fitting(weights)
         scale = scale if scale.low else scale._replace(colours="viridis")
@@ -212,7 +212,8 @@ class WeightSurface(_StagePlot):
                 painter.drawText(QRectF(0, y, box.left() - 4, height), RIGHT, text)
             for index, scale in enumerate(scales):
                 cell = QRectF(box.left() + index * width, box.bottom(), width, height)
-                painter.drawText(cell, MIDDLE, f"s{scale}" if len(scales) < 10 else str(scale))
+                name = f"s{scale}" if len(scales) < 10 else str(scale)
+                painter.drawText(cell, MIDDLE, name if scale else "all scales")
             if probe is not None:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 x, y = box.left() + (probe[0] + 0.5) * width, box.bottom() - probe[1] * box.height()
