@@ -74,7 +74,8 @@ def reproduce(
     for number in numbers:
         if number not in TABLES:
             raise unknown("table", number, TABLES)
-    bench, found, problems = bench_of(dataset), {}, []
+    bench, found = bench_of(dataset), {}
+    problems: list[str] = []
     if _LEARNED in numbers and len(bench.dataset) < 4:
         raise SalguiError(f"table {_LEARNED} needs at least 4 images")
     if fixed := [number for number in numbers if number != _LEARNED]:

@@ -79,9 +79,12 @@ class Work:
 
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError:
             raise SalguiError('a scheduler needs Dask: pip install "salgui[dask]"') from None
         try:
+            # A client that fails on the address itself hangs as it is collected.
+            get_address_host_port(self.scheduler, strict=False)
             client = Client(self.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
             raise SalguiError(f"no Dask scheduler at {self.scheduler}: {one_line(error)}") from None

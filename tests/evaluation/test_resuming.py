@@ -105,6 +105,18 @@ def test_a_changed_plugin_starts_afresh(study, powered):
     assert resumed(study, powered(3)) == 0
 
 
+def test_a_changed_weights_file_starts_afresh(study, tmp_path):
+    def learn(seed):
+        words = "vocabulary", study, "-o", tmp_path / "words.npz", "--seed", seed
+        assert salgui_command(*words).status == 0
+
+    learn(1)
+    pipeline = salgui.load_preset("hmax").with_settings({"l5.file": str(tmp_path / "words.npz")})
+    interrupt(study, pipeline, metrics="nss")
+    learn(2)
+    assert resumed(study, pipeline, metrics="nss") == 0
+
+
 def test_a_damaged_or_unwritable_journal_costs_only_time(study, journals):
     interrupt(study)
     for file in journals.rglob("*.npy"):

@@ -121,6 +121,7 @@ def test_cancelling_leaves_nothing_running(study):
         ({"presets": "ciwam"}, "perceived image"),
         ({"presets": []}, "at least one model"),
         ({"sigma": float("nan")}, "sigma must be"),
+        ({"scheduler": "nonsense://"}, "Dask"),
         ({"jobs": 0}, "jobs must be"),
     ],
 )

@@ -54,10 +54,10 @@ def command(
     from salgui.evaluation.sweeps import QUICK_METRICS, THESIS_GRID, Grid, Sweep
 
     pipeline = pipeline_from(preset, settings, plugins)
-    if not vary and pipeline["l3"].kind != "sigmoid":
-        pipeline = pipeline.with_settings({"l3": "sigmoid"})
-        note("Sweeping α by β with l3=sigmoid; --vary chooses other parameters.")
     axes = dict(each.partition("=")[::2] for each in vary or THESIS_GRID)
+    if any(name in THESIS_GRID and name not in pipeline.parameters() for name in axes):
+        pipeline = pipeline.with_settings({"l3": "sigmoid"})
+        note("α and β belong to the sigmoid, so this sweep has l3=sigmoid.")
     if vary and len(axes) < len(vary):
         raise SalguiError("--vary names the same parameter twice")
     grid = Grid.of(pipeline, axes)
