@@ -107,11 +107,13 @@ def test_a_changed_plugin_starts_afresh(study, powered):
 
 def test_a_changed_weights_file_starts_afresh(study, tmp_path):
     def learn(seed):
-        words = "vocabulary", study, "-o", tmp_path / "words.npz", "--seed", seed
+        words = "vocabulary", study, "-o", tmp_path / "words.npz", "--seed", seed, "-n", 8
         assert salgui_command(*words).status == 0
 
     learn(1)
-    pipeline = salgui.load_preset("hmax").with_settings({"l5.file": str(tmp_path / "words.npz")})
+    pipeline = salgui.load_preset("hmax").with_settings(
+        {"l5.vocabulary": str(tmp_path / "words.npz")}
+    )
     interrupt(study, pipeline, metrics="nss")
     learn(2)
     assert resumed(study, pipeline, metrics="nss") == 0
