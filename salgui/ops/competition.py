@@ -67,7 +67,7 @@ def _promote_peaks(
             total += is_peak * row[i + 1]
             count += is_peak
         # The paper divides by one fewer, which erases a map of two equal peaks.
-        others = max(total / peak - 1, 0.0) / max(count, 1.0)
+        others = (total / peak - 1) / count if count > 1 else 0.0
         weights[half] = factor * (1 - others) ** 2
     on, off, cells, scaled = weights[0], -weights[1], values.ravel(), out.ravel()
     for i in range(cells.size):
