@@ -1,10 +1,11 @@
 """Squared distances between prototypes and every patch of some stacks of maps.
 
 |x - p|² = |x|² - 2 x·p + |p|². The products x·p go through a Fourier transform along each row,
-in short pieces, and are summed directly down the rows: a third of the work of the plain sum,
+in short pieces, and are summed directly down the rows: about a third of the plain sum's work,
 and all of it matrix products.
 """
 
+import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,13 +17,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from salgui.maps import Array
-from salgui.stage import Each
+from salgui.ops.buffers import empties
+from salgui.ops.compiled import compiled
 
 MAX_SIZE = 16
 _PIECE = 2 * MAX_SIZE
-_FREQUENCIES = _PIECE // 2 + 1
-# Prototypes times rows of pieces in one step, which keeps its arrays in the processor's cache.
-_BATCH = 2**14
+# Lines in one step: enough for quick products, few enough to stay in the cache.
+_BATCH = 192
 _blas_turn = threading.Lock()
 
 
@@ -33,84 +34,116 @@ class Matcher:
         self.count, _, self.size, _ = patches.shape
         self._valid = _PIECE - self.size + 1
         self._norms = np.square(patches).sum(axis=(1, 2, 3))[:, None]
-        gains = -2 * np.fft.rfft(patches, _PIECE).conj().transpose(3, 0, 2, 1)
-        # A complex product as two real ones, for the real and the imaginary part of the result.
-        real = np.stack([gains.real, -gains.imag], -1), np.stack([gains.imag, gains.real], -1)
-        self._gains = np.stack(real, axis=1).reshape(_FREQUENCIES, 2 * self.count, -1)
-        units = np.eye(_FREQUENCIES)[:, None] * np.array([1, 1j])[:, None]
-        waves = np.fft.irfft(units).reshape(-1, _PIECE)
-        self._inverse = np.ascontiguousarray(waves.T[: self._valid], np.float32)
+        self._forward, to_gains, inverse = _transforms()
+        rows = np.pad(-2 * patches.swapaxes(1, 2), [(0, 0)] * 3 + [(0, _PIECE - self.size)])
+        self._gains = np.tensordot(to_gains, rows, (1, 3)).reshape(len(to_gains), self.count, -1)
+        self._inverse = inverse[: self._valid]
 
     def fits(self, stack: Array) -> bool:
         return bool(min(stack.shape[1:]) >= self.size)
 
-    def nearest(self, stacks: Sequence[Array], each: Each) -> tuple[list[Array], Array, Array]:
+    def nearest(self, stacks: Sequence[Array]) -> tuple[list[Array], Array, Array]:
         """Each patch's least distance to a prototype; each prototype's, and to which patch.
 
         Each stack is orientations × rows × columns, and `fits`. A patch is indexed by its top
         left cell, and named by its stack, row and column. The stacks go through the products
         together, as small ones alone are slow.
         """
-        pieces = [piece for stack in stacks for piece in self._pieces(stack)]
-        spectra = (np.concatenate(pieces).reshape(-1, _PIECE) @ _forward()).view(np.complex64)
-        lines = np.ascontiguousarray(spectra.T).view(np.float32)
-        energies = [self._energy(stack) for stack in stacks]
-        depth = self._gains.shape[2]
-        windows = sliding_window_view(lines, depth, axis=1)[:, :: depth // self.size]
-        # A patch's rows all lie in one piece.
-        rows_left = np.concatenate([np.arange(len(piece), 0, -1) for piece in pieces])
-        tops = np.flatnonzero(rows_left >= self.size)
-        energy = np.concatenate([e.reshape(self._valid, 1, -1) for e in energies], axis=2)
-
-        def least(batch: slice) -> tuple[Array, Array, Array]:
-            products = self._gains @ windows[:, tops[batch]].transpose(0, 2, 1)
-            products[0, : self.count] += _PIECE * self._norms
-            distances = self._inverse @ products.reshape(2 * _FREQUENCIES, -1)
-            distances = distances.reshape(self._valid, self.count, -1)
-            distances += energy[..., batch]
-            line = distances.min(axis=0).argmin(axis=1)
-            along = distances[:, everyone, line]
-            place = (batch.start + line) * self._valid + along.argmin(axis=0)
-            return distances.min(axis=1).T, along.min(axis=0), place
-
-        everyone = np.arange(self.count)
-        step = -(-len(tops) // -(-len(tops) * self.count // _BATCH))
-        batches = each(least, [slice(top, top + step) for top in range(0, len(tops), step)])
-        by_patch, by_prototype, places = zip(*batches, strict=True)
-        best = np.argmin(by_prototype, axis=0), everyone
-        starts = np.cumsum([0, *(e.size for e in energies)])
-        flat = np.split(np.maximum(np.concatenate(by_patch), 0).ravel(), starts[1:-1])
-        maps = [
-            np.hstack(part.reshape(-1, e.shape[2], self._valid))[:, : s.shape[2] - self.size + 1]
-            for part, e, s in zip(flat, energies, stacks, strict=True)
+        size, valid = self.size, self._valid
+        shapes = [(stack.shape[1] - size + 1, stack.shape[2] - size + 1) for stack in stacks]
+        pieces = [
+            (n, x, *shape) for n, shape in enumerate(shapes) for x in range(0, shape[1], valid)
         ]
-        place = np.array(places)[best]
-        stack = np.searchsorted(starts, place, "right") - 1
-        line, offset = np.divmod(place - starts[stack], self._valid)
-        piece, row = np.divmod(line, np.array([len(each_map) for each_map in maps])[stack])
-        patches = np.column_stack([stack, row, piece * self._valid + offset])
-        return maps, np.maximum(np.array(by_prototype)[best], 0), patches
+        cells = _piled([stacks[n][..., left : left + _PIECE] for n, left, _, _ in pieces])
+        # A line is a row of a piece at which patches start.
+        stack, left, down, across = np.array(pieces).T
+        piece, firsts = np.repeat(np.arange(len(pieces)), down), np.cumsum(down) - down
+        tops = np.arange(len(piece)) + piece * (size - 1)
 
-    def _pieces(self, stack: Array) -> list[Array]:
-        """Overlapping strips of columns, each rows × orientations × columns."""
-        orientations, rows, columns = stack.shape
-        padded = np.zeros((rows, orientations, columns + _PIECE), np.float32)
-        padded[..., :columns] = stack.transpose(1, 0, 2)
-        return [padded[..., x : x + _PIECE] for x in range(0, columns - self.size + 1, self._valid)]
+        squares = np.einsum("rox,rox->rx", cells, cells)
+        sums = cv2.boxFilter(squares, -1, (size, size), anchor=(0, 0), normalize=False)
+        energy = np.where(
+            np.arange(valid) < (across - left)[piece, None], sums[tops, :valid], np.inf
+        )
+        by_patch, by_prototype, (line, offset) = self._least(cells, tops, energy)
 
-    def _energy(self, stack: Array) -> Array:
-        """|x|² as place in the piece × pieces × rows; infinite past the stack's last patch."""
-        down, across = (side - self.size + 1 for side in stack.shape[1:])
-        squares = np.square(stack).sum(axis=0)
-        sums = cv2.boxFilter(squares, -1, (self.size,) * 2, anchor=(0, 0), normalize=False)
-        energy = np.full((down, across + -across % self._valid), np.inf, np.float32)
-        energy[:, :across] = sums[:down, :across]
-        return energy.reshape(down, -1, self._valid).T
+        maps = [np.empty(shape, np.float32) for shape in shapes]
+        for (n, x, rows, columns), first in zip(pieces, firsts.tolist(), strict=True):
+            maps[n][:, x : x + valid] = by_patch[first : first + rows, : columns - x]
+        best = piece[line]
+        patches = np.column_stack([stack[best], line - firsts[best], left[best] + offset])
+        return maps, by_prototype, patches
+
+    def _least(self, cells: Array, tops: Array, energy: Array) -> tuple[Array, Array, Array]:
+        """The least distance by line and offset, and by prototype with its line and offset."""
+        spectra = self._forward @ cells.reshape(-1, _PIECE).T
+        depth = self._gains.shape[2]
+        windows = sliding_window_view(spectra, depth, axis=1)[:, :: depth // self.size]
+        energy = np.ascontiguousarray(energy.T)
+        by_patch = np.full(energy.shape, np.inf, np.float32)
+        by_prototype = np.full(self.count, np.inf, np.float32)
+        places = np.zeros((2, self.count), np.int64)
+        least = by_patch.view(np.int32), by_prototype.view(np.int32)
+        batch = math.ceil(len(tops) / math.ceil(len(tops) / _BATCH))
+        for first in range(0, len(tops), batch):
+            patches = windows[:, tops[first : first + batch]].transpose(0, 2, 1)
+            shape = self.count, patches.shape[2]
+            products, rest = empties([(len(spectra), *shape), (self._valid, *shape)])
+            np.matmul(self._gains, patches, out=products)
+            products[0] += _PIECE * self._norms
+            np.matmul(self._inverse, _flat(products), out=_flat(rest))
+            _keep_least(rest, energy, first, *least, places)
+        return by_patch.T, by_prototype, places
+
+
+@compiled
+def _keep_least(
+    rest: Array, energy: Array, first: int, by_patch: Array, by_prototype: Array, places: Array
+) -> None:
+    """Distances are compared by their bits, since only an integer minimum is vectorised."""
+    offsets, prototypes, lines = rest.shape
+    bits = np.empty(lines, np.int32)
+    for offset in range(offsets):
+        own, least = energy[offset, first:], by_patch[offset, first:]
+        for prototype in range(prototypes):
+            others, lowest = rest[offset, prototype], by_prototype[prototype]
+            for line in range(lines):
+                bits[line] = max(np.float32(own[line] + others[line]).view(np.int32), np.int32(0))
+                least[line], lowest = min(least[line], bits[line]), min(lowest, bits[line])
+            if lowest < by_prototype[prototype]:
+                by_prototype[prototype] = lowest
+                places[0, prototype], places[1, prototype] = first + bits.argmin(), offset
+
+
+def _piled(strips: list[Array]) -> Array:
+    """Strips of stacks, one under another and filled out with zeros: rows × orientations × x."""
+    cells = np.zeros((sum(s.shape[1] for s in strips), len(strips[0]), _PIECE), np.float32)
+    top = 0
+    for strip in strips:
+        _, rows, columns = strip.shape
+        cells[top : top + rows, :, :columns] = strip.transpose(1, 0, 2)
+        top += rows
+    return cells
+
+
+def _flat(array: Array) -> Array:
+    return array.reshape(len(array), -1)
 
 
 @cache
-def _forward() -> Array:
-    return np.fft.rfft(np.eye(_PIECE, dtype=np.float32)).view(np.float32)
+def _transforms() -> list[Array]:
+    """Matrices A, B and C for which C (A x · B p) is the circular correlation of x with p.
+
+    They are the Fourier transform and its inverse, arranged so that each complex product
+    (a + ib)(c + id) takes three real ones: (a + b) c, a (d - c) and b (c + d).
+    """
+    spectra = np.fft.rfft(np.eye(_PIECE)).T
+    a, b, c, d = spectra.real, spectra.imag, spectra.real, -spectra.imag
+    real, imaginary = (np.fft.irfft(unit * np.eye(len(spectra))) for unit in (1, 1j))
+    triples = (a + b, a, b), (c, d - c, c + d), (real + imaginary, imaginary, -real)
+    # The first and the last frequency are real, and need one product.
+    forward, gains, inverse = (np.vstack([k1, k2[1:-1], k3[1:-1]]) for k1, k2, k3 in triples)
+    return [np.ascontiguousarray(matrix, np.float32) for matrix in (forward, gains, inverse.T)]
 
 
 @contextmanager

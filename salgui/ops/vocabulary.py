@@ -17,6 +17,8 @@ VERSION = 1
 MAX_PROTOTYPES = 10_000
 MAX_ORIENTATIONS = 8
 _MAX_BYTES = 128 * 2**20
+# The prototypes in one job: enough for quick products, few enough to cancel soon.
+_GROUP = 128
 _FORMAT = "salgui-vocabulary"
 _NAMED_ANGLES = {"horizontal": 0.0, "vertical": 90.0}
 
@@ -49,13 +51,16 @@ class Vocabulary:
 
     @cached_property
     def matchers(self) -> dict[Matcher, list[int]]:
-        """One for each size, with the numbers of its prototypes."""
+        """Each with the numbers of its prototypes; the largest, and slowest, first."""
         sizes: dict[int, list[int]] = {}
         for number, prototype in enumerate(self.prototypes):
             sizes.setdefault(prototype.size, []).append(number)
-        return {
-            Matcher(np.array([self.prototypes[n].patch for n in ns])): ns for ns in sizes.values()
-        }
+        groups = [
+            numbers[first : first + _GROUP]
+            for _, numbers in sorted(sizes.items(), reverse=True)
+            for first in range(0, len(numbers), _GROUP)
+        ]
+        return {Matcher(np.array([self.prototypes[n].patch for n in g])): g for g in groups}
 
     def to_bytes(self) -> bytes:
         archive, all_of = io.BytesIO(), self.prototypes

@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 import salgui
 from salgui.files.samples import sample
 from salgui.maps import RESULT, Key, degrees
+from salgui.stages.l5.prototypes import s2_key
 
 ANGLES = (0, 45, 90, 135)
 BETA = salgui.load_preset("hmax")["l5"].beta
@@ -103,7 +104,7 @@ def test_black_beside_white_gives_no_response():
 
 def test_the_memory_limit_barely_changes_c1_and_c2():
     image = skimage.data.camera()[:400, :400]
-    dense, lean = (salgui.run(image, "hmax", {"l1.memory": mb}) for mb in (128, 16))
+    dense, lean = (salgui.run(image, "hmax", {"l1.memory": mb}) for mb in (96, 16))
     assert lean.layers["l1"].nbytes < 16 * 2**20 < dense.layers["l1"].nbytes
     for key, plane in dense.layers["l3"].items():
         other = lean.layers["l3"][key]
@@ -130,11 +131,13 @@ def test_c2_changes_far_less_under_shift_and_rescaling_than_between_pictures():
 
 def test_each_best_place_holds_the_patch_that_gives_c2(result):
     code = result.layers["l5"]
-    fitting = [p for p in result.pipeline["l5"].words().prototypes if p.size <= 18]
-    for prototype, place in zip(fitting, code.extras["places"], strict=True):
-        distance = np.square(place.patch - prototype.patch).sum()
+    prototypes = result.pipeline["l5"].words().prototypes
+    for prototype, place in zip(prototypes, code.extras["places"].view(np.recarray), strict=True):
+        c1, size = stacked(result.layers["l3"], place.band), prototype.size
+        patch = c1[:, place.row : place.row + size, place.column : place.column + size]
+        distance = np.square(patch - prototype.patch).sum()
         assert np.exp(-BETA * distance) == pytest.approx(place.c2, abs=1e-4)
-        assert code[place.key].at(place.x, place.y) >= place.c2 - 1e-4
+        assert code[s2_key(place.band, size)].at(place.x, place.y) >= place.c2 - 1e-4
 
 
 def test_the_read_out_marks_what_the_prototypes_found():

@@ -41,12 +41,13 @@ def folder(tmp_path_factory):
 def test_each_prototype_matches_the_place_that_it_was_cut_from(tmp_path):
     picture, saved = tmp_path / "cat.png", tmp_path / "words.npz"
     cv2.imwrite(str(picture), skimage.data.chelsea()[:200, 100:340])
-    words = learn_vocabulary(picture, saved, count=40, seed=5)
+    words = learn_vocabulary(picture, saved, count=600, seed=5)
     code = salgui.run(picture, "hmax", {"l5.vocabulary": str(saved)}).layers["l5"]
     np.testing.assert_allclose(code.extras["c2"], 1, atol=1e-4)
-    assert [p.size for p in words.prototypes] == [4] * 10 + [8] * 10 + [12] * 10 + [16] * 10
-    for prototype, place in zip(words.prototypes, code.extras["places"], strict=True):
-        assert (place.key.scale, place.x, place.y) == (prototype.band, prototype.x, prototype.y)
+    assert [p.size for p in words.prototypes] == np.repeat([4, 8, 12, 16], 150).tolist()
+    for number, prototype in enumerate(words.prototypes):
+        place = code.extras["places"][number]
+        assert place[["band", "x", "y"]].item() == (prototype.band, prototype.x, prototype.y)
 
 
 def test_the_built_in_vocabulary_is_what_the_command_cuts_from_the_samples(tmp_path):

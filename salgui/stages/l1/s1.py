@@ -8,6 +8,7 @@ import numpy as np
 
 from salgui.maps import Array, Key, Maps, Plane, degrees
 from salgui.ops.buffers import empty
+from salgui.ops.compiled import compiled
 from salgui.ops.doog import turned
 from salgui.ops.filter_bank import FilterBank
 from salgui.ops.pooling import max_pool
@@ -15,8 +16,9 @@ from salgui.parameters import parameter
 from salgui.stage import Context, Stage
 from salgui.traits import POSITIVE, SCALES, UNIT
 
-# A patch with a smaller norm is black: one pixel at 1/255 has four times as much.
-_DARK = 1e-3
+# A patch with a smaller squared norm is black: one pixel at 1/255 has 15 times as much.
+_DARK = np.float32(1e-6)
+_MARGIN = 18
 
 
 def side_of(scale: int) -> int:
@@ -36,16 +38,22 @@ def gabor(scale: int, angle: float, aspect: float) -> Array:
     return np.asarray(kernel / np.linalg.norm(kernel), np.float32)
 
 
-def inverse_patch_norms(image: Array, scales: range) -> Array:
+def summed_squares(image: Array) -> Array:
+    """The summed-area table of the squared image, mirrored beyond its border."""
+    padded = cv2.copyMakeBorder(np.square(image), *[_MARGIN] * 4, cv2.BORDER_REFLECT)
+    return cv2.integral(padded, sdepth=cv2.CV_64F)
+
+
+@compiled
+def inverse_patch_norm(table: Array, side: int, out: Array) -> None:
     """One over the norm of the square patch around each pixel; zero where the patch is black."""
-    # The offset keeps the running sums above zero.
-    squares = np.square(image) + 1e-12
-    inverses = empty((len(scales), *image.shape))
-    for scale, sums in zip(scales, inverses, strict=True):
-        patch = side_of(scale), side_of(scale)
-        cv2.boxFilter(squares, -1, patch, sums, normalize=False, borderType=cv2.BORDER_REFLECT)
-        cv2.threshold(cv2.pow(sums, -0.5, sums), 1 / _DARK, 0, cv2.THRESH_TOZERO_INV, sums)
-    return inverses
+    near, one = _MARGIN - side // 2, np.float32(1)
+    for y in range(len(out)):
+        top, bottom, row = table[y + near, near:], table[y + near + side, near:], out[y]
+        top_right, bottom_right = top[side:], bottom[side:]
+        for x in range(len(row)):
+            energy = np.float32((bottom_right[x] - bottom[x]) - (top_right[x] - top[x]))
+            row[x] = one / np.sqrt(energy) if energy > _DARK else np.float32(0)
 
 
 @lru_cache(16)
@@ -76,7 +84,7 @@ class SimpleCells(Stage):
     orientations: int = parameter(4, 1, 8, help="The number of filters a size, evenly turned.")
     aspect: float = parameter(0.3, 0.1, 2, help="γ: the smaller it is, the longer the stripes.")
     memory: int = parameter(
-        128,
+        96,
         16,
         512,
         unit="MB",
@@ -90,12 +98,15 @@ class SimpleCells(Stage):
         dense = 4 * math.prod(maps.shape) * len(maps) * self.sizes * self.orientations
         block = math.ceil(math.sqrt(dense / (self.memory * 2**20)))
 
+        images = {key: plane.sampled(maps.shape) for key, plane in maps.items()}
+        tables = {key: summed_squares(image) for key, image in images.items()}
+
         def band(job: tuple[Key, range]) -> dict[Key, Plane]:
             key, scales = job
-            image = maps[key].sampled(maps.shape)
-            responses = _bank(scales, angles, self.aspect)(
-                image, inverse_patch_norms(image, scales)
-            )
+            gains = empty((len(scales), *maps.shape))
+            for scale, gain in zip(scales, gains, strict=True):
+                inverse_patch_norm(tables[key], side_of(scale), gain)
+            responses = _bank(scales, angles, self.aspect)(images[key], gains)
             keys = (Key(key.channel, s, degrees(angle)) for s in scales for angle in angles)
             planes = (max_pool(Plane(values), block, block) for values in responses)
             return dict(zip(keys, planes, strict=True))

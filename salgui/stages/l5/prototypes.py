@@ -3,16 +3,17 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from pydantic import field_validator
 
 from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.buffers import frozen
 from salgui.ops.matching import Matcher, single_threaded_products
+from salgui.ops.pooling import strongest
 from salgui.ops.vocabulary import Band, Prototype, Vocabulary, bands_of, read_vocabulary
 from salgui.parameters import parameter
-from salgui.stage import Context, Each, Stage
+from salgui.stage import Context, Stage
 from salgui.stages.l3.c1 import POOLED
 from salgui.traits import POSITIVE, SCALES, UNIT, Trait
 
@@ -20,20 +21,20 @@ MATCHED = Trait("the matches of prototypes (S2, C2)")
 BUILT_IN_VOCABULARY = Path(__file__).with_name("vocabulary.npz")
 
 
-class Place(NamedTuple):
-    """Where a prototype matches best. Lengths are in working pixels."""
+PLACE = np.dtype(
+    [("c2", "f4"), *((name, "f8") for name in ("x", "y", "side"))]
+    + [(name, "i4") for name in ("band", "size", "row", "column")]
+)
+"""Where a prototype matches best: in working pixels, and in the band's cells from the top left.
 
-    c2: float
-    key: Key
-    """The S2 map of its size and of the band that it matches in."""
-    x: float
-    y: float
-    side: float
-    patch: Array
-    """The cells that it matches."""
+A prototype that is larger than every band has a row of zeros.
+"""
+
+Matches = tuple[dict[Key, Plane], Array]
 
 
-Matches = tuple[dict[Key, Plane], list[Place]]
+def s2_key(band: int, size: int) -> Key:
+    return Key("match", band, variant=f"{size}×{size}")
 
 
 @lru_cache(2)
@@ -94,36 +95,37 @@ class Prototypes(Stage):
         return np.exp(-self.beta * distances)
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        """The extras are ``c2`` and ``places``. A prototype that fits nowhere has 0 and none."""
+        """The extras are the vector ``c2``, and ``places``: a `PLACE` for each prototype."""
         words = self.words()
         bands = bands_of(maps, words.orientations)
         with single_threaded_products():
-            found = context.each(lambda m: self._match(m, bands, context.each), words.matchers)
-        c2 = np.zeros(len(words.prototypes), np.float32)
-        for numbers, (_, places) in zip(words.matchers.values(), found, strict=True):
-            c2[numbers] = [place.c2 for place in places] or 0
-        c2.flags.writeable = False
-        planes = {key: plane for s2, _ in found for key, plane in s2.items()}
-        extras = {"c2": c2, "places": [place for _, places in found for place in places]}
+            found = context.each(lambda matcher: self._match(matcher, bands), words.matchers)
+        planes: dict[Key, Plane] = {}
+        places = np.zeros(len(words.prototypes), PLACE)
+        for numbers, (s2, best) in reversed([*zip(words.matchers.values(), found, strict=True)]):
+            planes |= {k: strongest([p, planes[k]]) if k in planes else p for k, p in s2.items()}
+            places[numbers] = best
+        extras = {"c2": frozen(places["c2"]), "places": places}
         return Maps(planes, maps.shape, extras=extras)
 
-    def matches(self, prototype: Prototype, maps: Maps, each: Each) -> Matches:
-        """One prototype's S2 maps over this stage's input, and its best place if it fits."""
-        bands = bands_of(maps, len(prototype.patch))
+    def matches(self, prototype: Prototype, bands: list[Band]) -> Matches:
+        """One prototype's S2 map in each band, and its best place."""
         with single_threaded_products():
-            return self._match(Matcher(prototype.patch[None]), bands, each)
+            return self._match(Matcher(prototype.patch[None]), bands)
 
-    def _match(self, matcher: Matcher, bands: list[Band], each: Each) -> Matches:
+    def _match(self, matcher: Matcher, bands: list[Band]) -> Matches:
         size, bands = matcher.size, [band for band in bands if matcher.fits(band.stack)]
+        places = np.zeros(matcher.count, PLACE)
         if not bands:
-            return {}, []
-        by_patch, least, patches = matcher.nearest([band.stack for band in bands], each)
-        keys = [Key("match", band.scale, variant=f"{size}×{size}") for band in bands]
-        planes = [band.patches(self.s2(d), size) for band, d in zip(bands, by_patch, strict=True)]
-        places = []
-        for c2, (index, row, column) in zip(self.s2(least).tolist(), patches.tolist(), strict=True):
-            band = bands[index]
-            x, y = band.middle(row, column, size)
-            patch = band.stack[:, row : row + size, column : column + size]
-            places.append(Place(c2, keys[index], x, y, (size + 1) * band.grid.step[0], patch))
-        return dict(zip(keys, planes, strict=True)), places
+            return {}, places
+        by_patch, least, patches = matcher.nearest([band.stack for band in bands])
+        planes = {
+            s2_key(band.scale, size): band.patches(self.s2(distances), size)
+            for band, distances in zip(bands, by_patch, strict=True)
+        }
+        index, places["row"], places["column"] = patches.T
+        step, origin = np.array([(p.step, p.origin) for p in planes.values()])[index].swapaxes(0, 1)
+        places["x"], places["y"] = (origin + step * patches[:, :0:-1]).T
+        places["c2"], places["side"], places["size"] = self.s2(least), (size + 1) * step[:, 0], size
+        places["band"] = np.array([band.scale for band in bands])[index]
+        return planes, places

@@ -6,14 +6,19 @@ from salgui.maps import RESULT, Array, Key, Maps
 from salgui.ops.matching import single_threaded_products
 from salgui.ops.pooling import envelope
 from salgui.stage import Context, ReadOut
-from salgui.stages.l5.prototypes import MATCHED, Place
+from salgui.stages.l5.prototypes import MATCHED, s2_key
 
 _STEP = 4
 
 
-def _bells(offsets: Array, places: list[Place]) -> Array:
-    """Points × places. Two σ reach the edge of the patch."""
-    return np.exp(-0.5 * (4 * offsets / [place.side for place in places]) ** 2)
+def _found(maps: Maps) -> Array:
+    places: Array = maps.extras["places"]
+    return places[places["c2"] > 0]
+
+
+def _bells(offsets: Array, places: Array) -> Array:
+    """Two σ reach the edge of the patch. The floor keeps slow, denormal numbers out."""
+    return np.asarray(np.exp(-np.minimum(0.5 * (4 * offsets / places["side"]) ** 2, 40)))
 
 
 class BestMatch(ReadOut):
@@ -31,24 +36,24 @@ class BestMatch(ReadOut):
     apportioning = "This read-out is a sum, so each map has the marks of the matches found in it."
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        grid, places = envelope([], maps.shape, _STEP), maps.extras["places"]
+        grid, places = envelope([], maps.shape, _STEP), _found(maps)
         ys, xs = (
             grid.origin[axis] + grid.step[axis] * np.arange(cells)[:, None]
             for axis, cells in zip((1, 0), grid.values.shape, strict=True)
         )
-        down = _bells(ys - [place.y for place in places], places) * [p.c2 for p in places]
-        across = _bells(xs - [place.x for place in places], places)
+        down = _bells(ys - places["y"], places) * places["c2"]
+        across = _bells(xs - places["x"], places)
         with single_threaded_products():
             return Maps({RESULT: grid.with_values(down @ across.T)}, maps.shape)
 
     def contributions(
         self, maps: Maps, output: Maps, context: Context, x: float, y: float
     ) -> dict[Key, float]:
-        places = maps.extras["places"]
-        marks = _bells(np.array([np.hypot(x - p.x, y - p.y) for p in places]), places)
+        places = _found(maps)
+        marks = places["c2"] * _bells(np.hypot(x - places["x"], y - places["y"]), places)
         parts = dict.fromkeys(maps, 0.0)
-        for place, mark in zip(places, marks, strict=True):
-            parts[place.key] += place.c2 * float(mark)
+        for place, mark in zip(places, marks.tolist(), strict=True):
+            parts[s2_key(place["band"], place["size"])] += mark
         # The output is interpolated between the cells of its grid.
         scale = output[RESULT].at(x, y) / (sum(parts.values()) or 1)
         return {key: part * scale for key, part in parts.items()}

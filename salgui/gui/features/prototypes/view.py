@@ -5,13 +5,13 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from salgui.engine.result import Result
 from salgui.gui.cells import Cell
-from salgui.gui.features.prototypes.bar import VocabularyBar
+from salgui.gui.features.prototypes.bar import Vocabulary, bands_ofBar
 from salgui.gui.features.prototypes.c2_chart import C2Chart
 from salgui.gui.features.prototypes.glyphs import glyph
 from salgui.gui.images import map_image, picture_image
@@ -23,8 +23,8 @@ from salgui.gui.window import Window
 from salgui.ops.colourmaps import Scale
 from salgui.ops.pooling import envelope
 from salgui.ops.stretch import stretch
-from salgui.ops.vocabulary import Vocabulary
-from salgui.stages.l5.prototypes import Place, Prototypes
+from salgui.ops.vocabulary import Vocabulary, bands_of
+from salgui.stages.l5.prototypes import Prototypes
 
 _PAGE, _COLUMNS = 50, 10
 _SMALL, _LARGE = 64, 192
@@ -34,7 +34,8 @@ class _Frame(NamedTuple):
     result: Result
     words: Vocabulary
     number: int
-    match: Place | None
+    match: np.void | None
+    """Its best place, unless it fits nowhere."""
     layers: list[Layer]
     page: list[QImage]
     pair: list[QImage]
@@ -54,14 +55,18 @@ def _frame(number: int, result: Result) -> _Frame | None:
         return None  # The file has just been replaced; its result follows.
     number = min(number, len(words.prototypes) - 1)
     prototype = words.prototypes[number]
-    s2, places = stage.matches(prototype, result.input_to("l5"), result.context().each)
-    match, shape = next(iter(places), None), result.picture.shape
+    bands = bands_of(result.input_to("l5"), words.orientations)
+    s2, places = stage.matches(prototype, bands)
+    match, shape = places[0] if s2 else None, result.picture.shape
     layers, patches = [Layer(picture_image(result.picture))], [prototype.patch]
     if match is not None:
         # Cubed, since most of a picture matches fairly well.
         closeness = stretch(envelope(s2.values(), shape, 2).values) ** 3
         layers.append(Layer(map_image(closeness, Scale()), 0.55))
-        patches.append(match.patch)
+        stack = next(band.stack for band in bands if band.scale == match["band"])
+        patches.append(
+            stack[:, match["row"] :, match["column"] :][:, : prototype.size, : prototype.size]
+        )
     pair = [glyph(patch, _LARGE, prototype.patch.max()) for patch in patches]
     return _Frame(result, words, number, match, layers, _page(words, number // _PAGE * _PAGE), pair)
 
@@ -118,23 +123,22 @@ class PrototypesView(QWidget):
             for index, image in enumerate(images):
                 thumbnails.put(index, image)
         self.image.caption = f"Where prototype {number} matches (S2)"
-        self.image.notice = "" if match else "The picture is too small for this prototype"
+        self.image.notice = "The picture is too small for it" if match is None else ""
         self.image.show_layers(frame.result.shape, *frame.layers)
         prototype = frame.words.prototypes[number]
         story = f"Cut from {prototype.source}, band {prototype.band}."
         if match is not None:
-            x, y = frame.result.to_original(match.x, match.y)
-            story = (
-                f"Best match {match.c2:.3f} at ({x:.0f}, {y:.0f}), band {match.key.scale}. {story}"
-            )
+            x, y = frame.result.to_original(match["x"], match["y"])
+            best = f"Best match {match['c2']:.3f} at ({x:.0f}, {y:.0f}), band {match['band']}."
+            story = f"{best} {story}"
         self.story.setText(story)
 
     def _draw_best(self, painter: QPainter, view: ImageView) -> None:
         if self.frame is None or (match := self.frame.match) is None:
             return
-        middle, half = QPointF(match.x, match.y), QPointF(match.side, match.side) / 2
         corners = (
-            self.frame.result.to_original(p.x(), p.y()) for p in (middle - half, middle + half)
+            self.frame.result.to_original(match["x"] + half, match["y"] + half)
+            for half in (-match["side"] / 2, match["side"] / 2)
         )
         box = QRectF(*(view.to_widget(*corner) for corner in corners))
         for pen in halo_pens("#5ee0ff", 2):
