@@ -40,7 +40,7 @@ def gabor(scale: int, angle: float, aspect: float) -> Array:
 
 def summed_squares(image: Array) -> Array:
     """The summed-area table of the squared image, mirrored beyond its border."""
-    padded = cv2.copyMakeBorder(np.square(image), *[_MARGIN] * 4, cv2.BORDER_REFLECT)
+    padded = np.pad(np.square(image), _MARGIN, "symmetric")
     return cv2.integral(padded, sdepth=cv2.CV_64F)
 
 

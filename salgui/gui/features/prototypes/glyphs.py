@@ -16,7 +16,7 @@ def _bars(orientations: int, side: int) -> Array:
     """One RGB bar for each orientation, whose hue goes round with its angle."""
     y, x = (np.indices((side, side)) + 0.5) / side - 0.5
     angles = np.arange(orientations) * 180 / orientations
-    hsv = np.float32([[(2 * angle + 30, 0.55, 1) for angle in angles]])
+    hsv = np.array([[((2 * angle + 30) % 360, 0.55, 1) for angle in angles]], np.float32)
     half = max(0.1, 0.8 / side)
     shapes = [
         np.clip(np.minimum(0.48 - abs(along), half - abs(across)) * side + 0.5, 0, 1)

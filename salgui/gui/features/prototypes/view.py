@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from salgui.engine.result import Result
 from salgui.gui.cells import Cell
-from salgui.gui.features.prototypes.bar import Vocabulary, bands_ofBar
+from salgui.gui.features.prototypes.bar import VocabularyBar
 from salgui.gui.features.prototypes.c2_chart import C2Chart
 from salgui.gui.features.prototypes.glyphs import glyph
 from salgui.gui.images import map_image, picture_image
