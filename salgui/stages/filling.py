@@ -16,7 +16,7 @@ Name = TypeVar("Name")
 # Threads that share out less work than this only queue for Python's lock.
 _SMALL_CELLS = 2**16
 _BAND_CELLS = 2**16
-_RUN_CELLS = 2**19
+_RUN_CELLS = 2**21
 
 
 class _Packed(dict[Key, Plane]):

@@ -126,7 +126,7 @@ def test_doog_planes_are_their_kernels_and_prefer_their_bar(l1):
     maps = l1(rising, "l1=doog")
     finest = {key.orientation: plane for key, plane in maps.items() if key.scale == 1}
     assert max(finest, key=lambda name: finest[name].at(31, 32)) == "45°"
-    expected = correlate(rising, doog2(0.9, 135), mode="mirror")
+    expected = correlate(rising, doog2(0.7, 135), mode="mirror")
     np.testing.assert_allclose(finest["135°"].values, expected, atol=1e-6)
 
 

@@ -33,7 +33,7 @@ class Doog(Stage):
     keeps_layout = False
 
     scales: int = parameter(6, 1, 9, help=SCALES_HELP)
-    size: float = parameter(0.9, 0.5, 4, unit="px", help="σ of the filters at the finest scale.")
+    size: float = parameter(0.7, 0.5, 4, unit="px", help="σ of the filters at the finest scale.")
     orientations: int = parameter(4, 1, 8, help="The number of bar filters, evenly turned.")
 
     def __call__(self, maps: Maps, context: Context) -> Maps:

@@ -97,8 +97,8 @@ class Elliptical(CentreSurround):
     source = "Thesis section 3.2.2"
     order = 1
 
-    centre: float = parameter(13.0, 3, 41, unit="cells", help="The length of the centre ellipse.")
-    aspect: float = parameter(1.5, 1, 4, help="The ellipses' length over their width.")
+    centre: float = parameter(15.0, 3, 41, unit="cells", help="The length of the centre ellipse.")
+    aspect: float = parameter(1.25, 1, 4, help="The ellipses' length over their width.")
     surround: float = parameter(
         7.0, 2, 12, unit="×", help="How many times longer and wider the surround is."
     )
