@@ -139,18 +139,19 @@ def picture_files(pictures: Pictures) -> list[Path]:
     for place in map(Path, places):
         if not place.exists():
             raise SalguiError(f"{place}: no such file or folder")
-        files += _below(place) if place.is_dir() else [place]
+        files += _below(place, set()) if place.is_dir() else [place]
     if not files:
         raise SalguiError(f"no pictures in {', '.join(map(str, places)) or 'an empty list'}")
     return files
 
 
-def _below(top: Path) -> list[Path]:
+def _below(top: Path, seen: set[Path]) -> list[Path]:
+    """``seen`` keeps links between folders from going round."""
+    seen.add(top.resolve())
     files = images_in(top)
     for child in sorted(top.iterdir(), key=lambda path: natural_order(path.name)):
-        leads_back = child.is_symlink() and top.resolve().is_relative_to(child.resolve())
-        if child.is_dir() and not child.name.startswith(".") and not leads_back:
-            files += _below(child)
+        if child.is_dir() and not child.name.startswith(".") and child.resolve() not in seen:
+            files += _below(child, seen)
     return files
 
 
