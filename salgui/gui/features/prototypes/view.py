@@ -60,8 +60,9 @@ def _frame(number: int, result: Result) -> _Frame | None:
     match, shape = places[0] if s2 else None, result.picture.shape
     layers, patches = [Layer(picture_image(result.picture))], [prototype.patch]
     if match is not None:
-        # Cubed, since most of a picture matches fairly well.
-        closeness = stretch(envelope(s2.values(), shape, 2).values) ** 3
+        # Most of a picture matches fairly well, so the colours go to its better half.
+        values = envelope(s2.values(), shape, 2).values
+        closeness = stretch(np.maximum(values, np.median(values))) ** 2
         layers.append(Layer(map_image(closeness, Scale()), 0.55))
         stack = next(band.stack for band in bands if band.scale == match["band"])
         patches.append(
