@@ -174,3 +174,12 @@ def test_pointwise_layers_give_each_map_its_own_curve(run):
         for key, plane in result.input_to(slot).items():
             expected = result.pipeline[slot].response(key, plane.values)
             np.testing.assert_allclose(result.layers[slot][key].values, expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("l1", ["wavelet", "undecimated", "swt", "dwt", "grouplet"])
+def test_weights_of_one_leave_the_image_as_it_is(run, l1):
+    flat = [
+        f"l4.{prefix}{name}=0" for prefix in ("", "colour_") for name in ("gain", "floor_scale")
+    ]
+    output = run(PHOTO, "ciwam", f"l1={l1}", "l4=ecsf", *flat).output
+    np.testing.assert_allclose(output, PHOTO / 255, atol=1e-4)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from salgui.maps import Array, Key, Maps, Plane, Shape
-from salgui.ops.buffers import empties
+from salgui.ops.buffers import empties, zeros
 from salgui.ops.filter_banks import Bank, Decimated, Stationary
 from salgui.ops.totals import add_planes
 from salgui.ops.wavelet import ORIENTATIONS, scales_that_fit
@@ -30,7 +30,15 @@ class _Inverse:
         image = residual.copy()
         for level in reversed(range(self.scales)):
             image = self.bank.enlarged(image, level, self.bank.shape(self.shape, level))
-            add_planes(image, [p.values for key, p in planes.items() if key.scale == level + 1])
+            details = [plane for key, plane in planes.items() if key.scale == level + 1]
+            grid = self.bank.placed(image.view(), level)
+            if details and details[0].step != grid.step:
+                # A contrast layer has pooled them.
+                total = zeros(details[0].values.shape)
+                add_planes(total, [plane.values for plane in details])
+                image += details[0].with_values(total).on_grid_of(grid)
+            else:
+                add_planes(image, [plane.values for plane in details])
         return image
 
 

@@ -2,9 +2,6 @@
 
 import math
 
-import cv2
-import numpy as np
-
 from salgui.maps import Array, Key, Maps, Plane
 from salgui.ops.buffers import frozen
 from salgui.ops.wavelet import Cutout
@@ -23,6 +20,14 @@ def bar_angle(key: Key) -> float | None:
     return {"horizontal": 90.0, "vertical": 0.0}.get(key.orientation, key.angle)
 
 
+def _pooled(plane: Plane) -> Plane:
+    """An undecimated plane's energy on the decimated one's grid, so its windows are as wide."""
+    if plane.dilation == 1:
+        return plane
+    block = plane.dilation
+    return Plane(block_rms(frozen(plane.values), block), (block, block), ((block - 1) / 2,) * 2)
+
+
 class CentreSurround(Stage):
     slot = "l2"
     equation = (
@@ -37,21 +42,16 @@ class CentreSurround(Stage):
     def __call__(self, maps: Maps, context: Context) -> Maps:
         def fill(key: Key, plane: Plane, out: Array) -> None:
             values = plane.whole if isinstance(plane, Cutout) else frozen(plane.values)
-            dilation = plane.dilation
-            if dilation == 1:
-                self.windows(key).contrast(values, out)
-                return
-            # The windows cover as much of the image as those of the decimated transform.
-            blocks = block_rms(values, dilation)
-            contrast = np.empty(blocks.shape, np.float32)
-            self.windows(key).contrast(blocks, contrast)
-            enlarged = cv2.resize(contrast, None, fx=dilation, fy=dilation)
-            out[:] = enlarged[: out.shape[0], : out.shape[1]]
+            self.windows(key).contrast(values, out)
 
+        if any(plane.dilation > 1 for plane in maps.values()):
+            maps = maps.with_planes(
+                dict(zip(maps, context.each(_pooled, maps.values()), strict=True))
+            )
         return refilled(context, maps, fill)
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
-        step = plane.step[0] * plane.dilation, plane.step[1] * plane.dilation
+        step = plane.step
         masks = zip(("centre", "surround"), self.windows(key).masks(), strict=True)
         return {
             name: Plane(mask, step, (-step[0] * (len(mask) // 2), -step[1] * (len(mask) // 2)))

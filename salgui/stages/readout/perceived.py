@@ -30,8 +30,8 @@ class Perceived(ReadOut):
 
         weighted = refilled(
             context,
-            maps,
-            lambda key, weight, out: cv2.multiply(weight.values, coefficients[key].values, out),
+            maps.with_planes({key: coefficients[key] for key in maps}),
+            lambda key, plane, out: cv2.multiply(maps[key].on_grid_of(plane), plane.values, out),
         )
 
         def rebuilt(channel: str) -> Array:
