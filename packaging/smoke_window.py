@@ -73,7 +73,7 @@ def advance():
         problems.extend([] if isinstance(error, StopIteration) else [repr(error)])
         timer.stop()
         window.close()
-        print(*problems, sep="\n", end="", file=sys.stderr)
+        sys.stderr.writelines(f"{problem}\n" for problem in problems)
         app.exit(1 if problems else 0)
 
 

@@ -18,6 +18,9 @@ from salgui.files.atomic import write_text
 from salgui.files.presets import load_preset, preset_names, preset_text
 from salgui.stage import SLOTS
 
+# Trained weights would exceed what Windows allows on a command line.
+_LONGEST_SETTINGS = 2000
+
 
 def changes_from_preset(pipeline: Pipeline) -> tuple[str, dict[str, Any]]:
     """The built-in preset that a pipeline began as, or the nearest, and the settings to apply."""
@@ -49,12 +52,13 @@ def python_code(pipeline: Pipeline, image: str, imports: Iterable[str] = ()) -> 
 
 
 def pipeline_arguments(pipeline: Pipeline, folder: Path) -> list[str]:
-    """The options that give a pipeline. One that ``--set`` cannot spell is saved in the folder."""
+    """The options that give a pipeline; one too long for ``--set`` is saved in the folder."""
     words = [word for source in _plugin_sources(pipeline) for word in ("--plugin", source)]
     name, changes = changes_from_preset(pipeline)
     settings = [f"{setting}={_typed(value)}" for setting, value in changes.items()]
     with suppress(SalguiError):
-        if load_preset(name).with_settings(settings) == pipeline:
+        is_short = len("".join(settings)) <= _LONGEST_SETTINGS
+        if is_short and load_preset(name).with_settings(settings) == pipeline:
             return [*words, "--preset", name, *(word for s in settings for word in ("--set", s))]
     text = preset_text(pipeline)
     path = folder / f"preset-{sha256(text.encode(errors='replace')).hexdigest()[:10]}.toml"

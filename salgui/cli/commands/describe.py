@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from salgui.cli.commands.run import _run_images
+from salgui.cli.batches import run_images
 from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
 
 
@@ -41,10 +41,10 @@ def command(
         suffix_among(output, (".csv",))
         refuse_inputs(output, sources)
     found: dict[Path, Descriptor] = {}
-    failed = _run_images(
-        {path: path for path in sources},
+    failed = run_images(
+        sources,
         pipeline,
-        lambda result, path: found.update({path: describe(result, bins)}),
+        lambda path, result: found.update({path: describe(result, bins)}),
     )
     in_order = {str(path): found[path] for path in sources if path in found}
     if in_order and output:

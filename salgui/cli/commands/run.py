@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from salgui.cli.batches import run_images
 from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
 from salgui.cli.terminal import complain, note, progress
 from salgui.errors import SalguiError, unknown
@@ -74,7 +75,8 @@ def command(
         raise SalguiError(f"{videos[0]}: a video gives only its output, or --figure result")
     offered = dict.fromkeys(sources, suffixes) | dict.fromkeys(videos, VIDEO_RESULT_SUFFIXES)
     targets = _targets(offered, output, file_type, pipeline.name)
-    failed = _run_images({s: t for s, t in targets.items() if s not in videos}, pipeline, save)
+    stills = [source for source in sources if source not in videos]
+    failed = run_images(stills, pipeline, lambda source, result: save(result, targets[source]))
     failed += sum(not _run_video(v, targets[v], pipeline, overlaid=bool(figure)) for v in videos)
     if len(targets) > 1:
         note(f"Saved {len(targets) - failed} of {len(targets)} results in {output}")
@@ -130,23 +132,6 @@ def _targets(
     if suffix_among(path, suffixes)[:4] != (asked or path.suffix.casefold())[:4]:
         raise SalguiError(f"--format {file_type} does not match {path}")
     return {source: path}
-
-
-def _run_images(targets: dict[Path, Path], pipeline: "Pipeline", save: "Save") -> int:
-    """Returns how many failed."""
-    from salgui.files.batch import run_each
-
-    outcomes: list[SalguiError | None] = []
-    with progress(pipeline.name, len(targets)) as report:
-
-        def ended(problem: SalguiError | None) -> None:
-            outcomes.append(problem)
-            report(len(outcomes), None)
-            if problem:
-                complain(str(problem))
-
-        run_each(list(targets), pipeline, lambda path, result: save(result, targets[path]), ended)
-    return len(outcomes) - outcomes.count(None)
 
 
 def _run_video(source: Path, target: Path, pipeline: "Pipeline", *, overlaid: bool) -> bool:
