@@ -19,7 +19,7 @@ _RATE = 3e-3
 _DECAY = 400.0
 """Of the network's weights, over the number of images: few images get a plainer model."""
 _DROPOUT = 0.1
-_STIFFNESS = 1e-3
+_STIFFNESS = 1e-4
 _BLUR = 0.8
 """In cells. The model is fitted as it is used, with smoothing after it."""
 

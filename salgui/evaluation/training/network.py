@@ -33,6 +33,9 @@ SIZES = 1.0, 0.7
 CENTRE = "-centre"
 """Ends the name of the model that has the prior."""
 _PRIOR_SIDE = 40
+# Where nobody looks, nothing would stop the model from liking what the image's edge cuts off.
+# With this floor the edge and the middle of an even texture come out alike.
+_PRIOR_FLOOR = 0.07
 _FINISH_IMAGES = 150
 
 Example = list[tuple[list[Key], View]]
@@ -123,7 +126,7 @@ def _mean_density(densities: list[Array]) -> Array:
     size = _PRIOR_SIDE, _PRIOR_SIDE
     total = sum(cv2.resize(density, size) * density.size for density in densities)
     smooth = gaussian_blur(np.asarray(total), 0.1 * _PRIOR_SIDE * len(densities) ** (-1 / 6))
-    return np.asarray(smooth / smooth.max() + 1e-4)
+    return np.asarray(smooth / smooth.max() + _PRIOR_FLOOR)
 
 
 def _fitted_finish(weights: Weights, views: Iterable[View]) -> Density:
