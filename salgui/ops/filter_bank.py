@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array
-from salgui.ops.buffers import empties, empty
+from salgui.ops.buffers import empties
 from salgui.ops.compiled import compiled
 
 # A tile and a few responses stay in the processor's cache, and powers of two transform fastest.
@@ -25,8 +25,8 @@ class FilterBank:
             sheet[inset : inset + len(kernel), inset : inset + len(kernel)] = kernel
         self._spectra = (np.fft.fft2(laid).conj() / _TILE**2).astype(np.complex64)
 
-    def __call__(self, image: Array, gains: Array | None = None) -> Array:
-        """Each kernel's correlation with the image, as kernels × rows × columns.
+    def __call__(self, image: Array, responses: Array, gains: Array | None = None) -> None:
+        """Fill ``responses``, kernels × rows × columns, with each correlation with the image.
 
         With ``gains``, a stack of maps that each serve an equal run of kernels, the responses'
         magnitudes times those maps: done tile by tile, this saves two passes over memory.
@@ -36,7 +36,6 @@ class FilterBank:
         below, right = margin + -rows % valid, margin + -columns % valid
         padded = cv2.copyMakeBorder(image, margin, below, margin, right, cv2.BORDER_REFLECT)
         gains = np.empty((0, 0, 0), np.float32) if gains is None else gains
-        responses = empty((len(self._spectra), rows, columns))
         tiles, parts = empties([(_TILE, _TILE, 2), (len(responses), _TILE, _TILE, 2)])
         products = parts.view(np.complex64)[..., 0]
         corners = list(product(range(0, rows, valid), range(0, columns, valid)))
@@ -49,7 +48,6 @@ class FilterBank:
             for each in parts:
                 cv2.idft(each, each)
             _paste(parts.reshape(len(parts), _TILE, -1), np.array(pair), valid, gains, responses)
-        return responses
 
 
 @compiled

@@ -116,7 +116,9 @@ def test_the_filter_bank_equals_direct_correlation(rows, columns, radii):
     random = np.random.default_rng(0)
     image = random.random((rows, columns), np.float32)
     kernels = [random.normal(size=(2 * radius + 1,) * 2) / (radius + 1) for radius in radii]
-    for kernel, response in zip(kernels, FilterBank(kernels)(image), strict=True):
+    responses = np.empty((len(kernels), rows, columns), np.float32)
+    FilterBank(kernels)(image, responses)
+    for kernel, response in zip(kernels, responses, strict=True):
         padded, inside = np.pad(image, 18, "symmetric"), np.s_[18:-18, 18:-18]
         expected = scipy.ndimage.correlate(padded, kernel)[inside]
         np.testing.assert_allclose(response, expected, atol=2e-5)

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import product
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from salgui.ops.filter_bank import FilterBank
 from salgui.ops.pooling import max_pool
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
+from salgui.stages.filling import filled
 from salgui.traits import POSITIVE, SCALES, UNIT
 
 # A patch with a smaller squared norm is black: one pixel at 1/255 has 15 times as much.
@@ -101,20 +103,30 @@ class SimpleCells(Stage):
         images = {key: plane.sampled(maps.shape) for key, plane in maps.items()}
         tables = {key: summed_squares(image) for key, image in images.items()}
 
-        def band(job: tuple[Key, range]) -> dict[Key, Plane]:
+        def band(job: tuple[Key, range], out: Array) -> None:
             key, scales = job
             gains = empty((len(scales), *maps.shape))
             for scale, gain in zip(scales, gains, strict=True):
                 inverse_patch_norm(tables[key], side_of(scale), gain)
-            responses = _bank(scales, angles, self.aspect)(images[key], gains)
-            keys = (Key(key.channel, s, degrees(angle)) for s in scales for angle in angles)
-            planes = (max_pool(Plane(values), block, block) for values in responses)
-            return dict(zip(keys, planes, strict=True))
+            responses = out if block == 1 else empty((len(out), *maps.shape))
+            _bank(scales, angles, self.aspect)(images[key], responses, gains)
+            for index, values in enumerate(responses if block > 1 else ()):
+                out[index] = max_pool(Plane(values), block, block).values
 
+        cells = [math.ceil(side / block) for side in maps.shape]
         pairs = [range(s, min(s + 2, self.sizes + 1)) for s in range(1, self.sizes + 1, 2)]
+        jobs = [(key, scales) for key in maps for scales in pairs]
         # The largest filters go first, so that the cores finish together.
-        bands = context.each(band, [(key, scales) for key in maps for scales in pairs][::-1])[::-1]
-        return Maps({key: plane for planes in bands for key, plane in planes.items()}, maps.shape)
+        shapes = {job: (len(job[1]) * len(angles), *cells) for job in reversed(jobs)}
+        bands, grid = filled(context, shapes, band), ((block, block), ((block - 1) / 2,) * 2)
+        planes = {
+            Key(key.channel, scale, degrees(angle)): Plane(values, *grid)
+            for key, scales in jobs
+            for (scale, angle), values in zip(
+                product(scales, angles), bands[key, scales], strict=True
+            )
+        }
+        return Maps(planes, maps.shape)
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
         return {"filter": Plane.centred(gabor(key.scale, key.angle or 0, self.aspect))}

@@ -10,6 +10,7 @@ from salgui.ops.doog import dog1, dog2, doog2
 from salgui.ops.filter_bank import FilterBank
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
+from salgui.stages.filling import filled
 from salgui.traits import SCALES, SIGNED
 
 # Each frequency sees the image resampled to this many cells a period, so all share their kernels.
@@ -32,8 +33,7 @@ def _kernels(orientations: int) -> dict[str, Array]:
     }
 
 
-def _resampled(image: Array, step: float) -> Array:
-    columns, rows = (max(1, round(side / step)) for side in image.shape[::-1])
+def _resampled(image: Array, rows: int, columns: int) -> Array:
     double = cv2.resize(image, (2 * columns, 2 * rows), interpolation=cv2.INTER_AREA)
     blurred = cv2.GaussianBlur(double, (0, 0), 2 * _BLUR, borderType=cv2.BORDER_REFLECT)
     return cv2.resize(blurred, (columns, rows), interpolation=cv2.INTER_AREA)
@@ -72,19 +72,21 @@ class TextureBank(Stage):
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         periods = self.period * _FREQUENCIES[0] / np.linspace(*_FREQUENCIES, self.frequencies)
+        names = list(_kernels(self.orientations))
+        shapes = {
+            Key(key.channel, scale): (len(names), *(max(1, round(n / step)) for n in maps.shape))
+            for key in maps
+            for scale, step in enumerate(periods / _CELLS_A_PERIOD, 1)
+        }
 
-        def filtered(key: Key) -> dict[Key, Plane]:
+        def filtered(key: Key, out: Array) -> None:
             image = maps[Key(key.channel)].sampled(maps.shape)
-            step = periods[key.scale - 1] / _CELLS_A_PERIOD
-            responses = _bank(self.orientations)(_resampled(image, step))
-            return {
-                key._replace(orientation=name): Plane.covering(values, maps.shape)
-                for name, values in zip(_kernels(self.orientations), responses, strict=True)
-            }
+            _bank(self.orientations)(_resampled(image, *out.shape[1:]), out)
 
-        keys = [Key(key.channel, s + 1) for key in maps for s in range(self.frequencies)]
         planes = {
-            key: plane for found in context.each(filtered, keys) for key, plane in found.items()
+            key._replace(orientation=name): Plane.covering(values, maps.shape)
+            for key, responses in filled(context, shapes, filtered).items()
+            for name, values in zip(names, responses, strict=True)
         }
         return Maps(planes, maps.shape, signed=True)
 
