@@ -59,6 +59,12 @@ def install(window: Window) -> None:
     def follow() -> None:
         window.tabs.offer("weights", isinstance(window.state.pipeline.value["l4"], WeightTable))
 
+    def offer_training() -> None:
+        if dataset.value is not None:
+            window.tabs.offer("train", True)
+
+    dataset = window.state.cell("dataset", None)
+    dataset.changed.connect(offer_training)
     window.pipeline_panel.extras.append(link)
     window.state.pipeline.changed.connect(follow)
     follow()
