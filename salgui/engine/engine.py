@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Hashable, Mapping
 from typing import TypeVar, cast
 
+import numpy as np
+
 from salgui.engine.cache import Cache, CacheKey
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.plugins import explained
@@ -119,4 +121,8 @@ def _call(stage: Stage, maps: Maps, context: Context) -> Maps:
         raise StageError(stage.slot, "the stage's maps must be a dict of Key to Plane")
     if SALIENCY in stage.provides and RESULT not in output:
         raise StageError(stage.slot, "a saliency read-out must give a map with the key RESULT")
+    # Built-in stages are tested for this instead, as it costs a pass over every map.
+    is_plugin = not type(stage).__module__.startswith("salgui.stages.")
+    if is_plugin and not all(np.isfinite(plane.values).all() for plane in output.values()):
+        raise StageError(stage.slot, "the stage gave values that are not finite")
     return output

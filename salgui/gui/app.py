@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from salgui.engine.pipeline import Pipeline
 from salgui.files.presets import load_preset
 from salgui.files.samples import SAMPLES, sample
+from salgui.gui.allocator import restrain_allocator
 from salgui.gui.collector import Collector
 from salgui.gui.preferences import preference
 from salgui.gui.preparing import prepare_once
@@ -27,6 +28,7 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     if app.findChild(Collector) is None:
         Collector(app)
+        restrain_allocator()
         sys.setswitchinterval(_SWITCH_INTERVAL)
         app.setApplicationName("salgui")
         app.setDesktopFileName("salgui")

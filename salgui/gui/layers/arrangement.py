@@ -1,7 +1,7 @@
 """Where the tiles and headers of a grid go: a block per channel, as large as will fit."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from salgui.maps import Key
@@ -38,6 +38,13 @@ class Arrangement:
     headers: list[Header]
     width: int
     height: int
+
+    @cached_property
+    def span(self) -> Box:
+        """What the tiles cover."""
+        x = min((box.x for box in self.tiles.values()), default=0)
+        y = min((box.y for box in self.tiles.values()), default=0)
+        return Box(x, y, self.width - x, self.height - y)
 
 
 class Space(NamedTuple):

@@ -47,6 +47,7 @@ class MapGrid(QAbstractScrollArea):
         self.channel: str | None = None
         """What the user asked to see; None leaves it to the number of maps."""
         self.shared_scale = True
+        self._options = state.pipeline.value.options
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -81,15 +82,21 @@ class MapGrid(QAbstractScrollArea):
         return render
 
     def _show(self, frame: tuple[Atlas, Key | None]) -> None:
-        before = self.chosen
+        before, old = self.chosen, self.atlas
         self.atlas, self.chosen = frame
+        arrangement, options = self.atlas.arrangement, self._state.pipeline.value.options
+        same_frame = old is not None and old.arrangement is arrangement and options == self._options
+        self._options = options
         bar, height = self.verticalScrollBar(), self.viewport().height()
         bar.setRange(0, max(0, self.atlas.arrangement.height + _MARGIN - height))
         bar.setPageStep(height)
         box = self.atlas.arrangement.tiles.get(self.chosen) if self.chosen else None
         if box is not None and self.chosen != before:
             bar.setValue(min(max(bar.value(), box.y + box.height + _MARGIN - height), box.y - 20))
-        self.viewport().update()
+        if same_frame and self.chosen == before:
+            self.viewport().update(self.box_of(arrangement.span))
+        else:
+            self.viewport().update()
         self.shown.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -115,8 +122,10 @@ class MapGrid(QAbstractScrollArea):
                 painter.drawImage(QRectF(*box), atlas.image, source)
                 if key in atlas.silent:
                     painter.fillRect(QRect(*box), veil)
+            damaged = event.rect().translated(-self._offset())
             for header in atlas.arrangement.headers:
-                self._draw_header(painter, header)
+                if damaged.intersects(QRect(*header.box)):
+                    self._draw_header(painter, header)
             if self.chosen in atlas.arrangement.tiles:
                 painter.setPen(QPen(QColor(colours().accent), 3 if self.hasFocus() else 2))
                 painter.drawRect(

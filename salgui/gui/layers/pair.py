@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import cv2
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
@@ -49,7 +50,7 @@ class ImagePair(QWidget):
 
     def _plan(self) -> Callable[[Result], _Frame]:
         def render(result: Result) -> _Frame:
-            is_empty = result.pipeline.gives_saliency and not result.working_output.any()
+            is_empty = result.pipeline.gives_saliency and not cv2.hasNonZero(result.working_output)
             return _Frame(result, picture_image(result.picture), output_image(result), is_empty)
 
         return render

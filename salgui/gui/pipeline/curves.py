@@ -1,7 +1,7 @@
 """What a pointwise stage does to a value, drawn live on its card."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -10,7 +10,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
-from salgui.engine.registry import stage_class
 from salgui.engine.result import Result
 from salgui.gui.images import map_image
 from salgui.gui.state import Focus, State
@@ -31,14 +30,21 @@ from salgui.gui.widgets.painting import (
 from salgui.maps import Array, Key, Maps, Plane
 from salgui.ops.colourmaps import Scale, round_up, thinned
 from salgui.stage import Pointwise
+from salgui.stages.l3.divisive import RationalQuadratic
 
 Point = tuple[float, float] | None
-_REFERENCE = "rational"
+_POINTS = 64
 _histograms: WeakKeyDictionary[Maps, tuple[Array, float, float]] = WeakKeyDictionary()
 
 
 def _response(stage: Pointwise, key: Key, inputs: Array) -> Array:
     return stage.response(key, Plane(inputs[None]).values).ravel()
+
+
+@lru_cache(maxsize=8)
+def _reference(low: float, high: float) -> QPolygonF:
+    inputs = np.linspace(low, high, _POINTS, dtype=np.float32)
+    return polyline(inputs, _response(RationalQuadratic(), Key(""), inputs))
 
 
 def _histogram(maps: Maps) -> tuple[Array, float, float]:
@@ -101,12 +107,12 @@ class ResponseCurve(_StagePlot):
         return partial(self._trace, focus=self._state.focus.value, probe=self._state.probe.value)
 
     def _trace(self, result: Result, focus: Focus, probe: Point) -> _Curve | None:
-        stage, reference = result.pipeline[self._slot], stage_class("l3", _REFERENCE)()
+        stage = result.pipeline[self._slot]
         maps, key, probed = self._inputs(result, focus, probe)
-        if not (maps and isinstance(stage, Pointwise) and isinstance(reference, Pointwise)):
+        if not (maps and isinstance(stage, Pointwise)):
             return None
         counts, low, high = _histogram(maps)
-        inputs = np.linspace(low, high, 96, dtype=np.float32)
+        inputs = np.linspace(low, high, _POINTS, dtype=np.float32)
         outputs = np.nan_to_num(_response(stage, key, inputs))
         bottom, top = min(0.0, float(outputs.min())), round_up(max(float(outputs.max()), 1.0))
         mark = None
@@ -118,7 +124,7 @@ class ResponseCurve(_StagePlot):
             counts,
             QRectF(low, bottom, high - low, top - bottom),
             polyline(inputs, outputs),
-            polyline(inputs, _response(reference, key, inputs)),
+            _reference(low, high),
             mark,
         )
 

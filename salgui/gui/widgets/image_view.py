@@ -132,7 +132,7 @@ class ImageView(QWidget):
         whole = self.image_rect()
         shown = whole.intersected(QRectF(self.rect()))
         with QPainter(self) as painter:
-            painter.setClipRect(shown)
+            painter.setClipRect(shown.toRect())
             for layer in self.layers:
                 self._draw_layer(painter, layer, whole)
             painter.setOpacity(1)
@@ -162,6 +162,8 @@ class ImageView(QWidget):
             part.width() * whole.width(),
             part.height() * whole.height(),
         )
+        # On whole pixels, an image of the right size is copied rather than resampled.
+        target = QRectF(target.toRect())
         image, size = layer.image, (target.size() * self.devicePixelRatioF()).toSize()
         if layer is self.layers[0] and 0 < 1.6 * size.width() < image.width() and size.height():
             # Bilinear drawing would alias; the bottom layer seldom changes, so average it once.

@@ -61,4 +61,6 @@ class LazyTabs(QTabWidget):
         """Show or hide a tab that makes sense only for some pipelines or pictures."""
         if not offered and self.current == name:
             self.setCurrentIndex(0)
-        self.setTabVisible(self.names.index(name), offered)
+        # Even without a change, Qt would repaint the whole page.
+        if offered != self.isTabVisible(self.names.index(name)):
+            self.setTabVisible(self.names.index(name), offered)
