@@ -223,7 +223,12 @@ class State(QObject):
     def _pipeline_changed(self) -> None:
         before, self._asked = self._asked, self.pipeline.value
         swapped = any(type(before[slot]) is not type(s) for slot, s in self._asked.stages.items())
-        self._compute(interrupt=swapped)
+        if swapped:
+            # The cards change first: with a worker running, that would take twice as long.
+            self._frames.cancel()
+            self.refresh()
+        else:
+            self._compute()
 
     def _compute(self, interrupt: bool = False) -> None:
         self._soon.stop()

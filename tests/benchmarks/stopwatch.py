@@ -29,7 +29,7 @@ def timed_window(width=681, height=511):
     window.resize(1366, 768)
     window.state.load(lambda: Scene(Picture(photographs(1, width, height)[0])))
     settle(window)
-    pause(600)
+    pause(2000)
     try:
         yield window
     finally:

@@ -68,11 +68,15 @@ class Card(QFrame):
         self._notice = text
         self._follow_result()
 
+    def prepare(self, kind: type[Stage], stage: Stage | None = None) -> None:
+        """Build a stage's controls, out of sight, if they do not exist yet."""
+        if kind not in self._bodies:
+            self._bodies[kind] = self._build(kind() if stage is None else stage)
+
     def follow_pipeline(self, choices_changed: bool = False) -> None:
         pipeline = self._state.pipeline.value
         stage = pipeline[self._slot]
-        if type(stage) not in self._bodies:
-            self._bodies[type(stage)] = self._build(stage)
+        self.prepare(type(stage), stage)
         body, form = self._bodies[type(stage)]
         if body is not self._body:
             if self._body is not None:
@@ -101,9 +105,11 @@ class Card(QFrame):
         layout = column(*parts, spacing=2)
         layout.setContentsMargins(4, 0, 0, 0)
         body = holding(layout)
+        body.hide()
         self._layout.addWidget(body)
         for part in parts:
             part.setVisible(part is not form or not form.is_empty)
+        body.ensurePolished()
         return body, form
 
     def _offer_choices(self) -> None:
