@@ -1,7 +1,6 @@
 """Running a pipeline, recomputing only the layers below a change."""
 
 import threading
-import time
 from collections.abc import Callable, Hashable, Mapping
 from typing import TypeVar, cast
 
@@ -15,6 +14,7 @@ from salgui.engine.selection import check_groups
 from salgui.engine.threads import CORES, Spread
 from salgui.errors import Cancelled, SalguiError
 from salgui.maps import RESULT, Key, Maps, Plane
+from salgui.ops.compiled import working_seconds
 from salgui.picture import Picture
 from salgui.stage import Context, Stage
 from salgui.traits import SALIENCY
@@ -95,9 +95,9 @@ class Engine:
     ) -> tuple[Kept, float]:
         if (found := self.cache.get(key)) is not None:
             return cast("tuple[Kept, float]", found)
-        start = time.perf_counter()
+        start = working_seconds()
         value = compute()
-        seconds = time.perf_counter() - start
+        seconds = max(working_seconds() - start, 0.0)
         # A skipped layer is its input, which is already counted.
         if value is not unchanged:
             self.cache.put(key, value, seconds)

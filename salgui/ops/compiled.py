@@ -1,6 +1,7 @@
 """Fused loops, compiled by numba when first called."""
 
 import threading
+import time
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -10,7 +11,8 @@ Out = TypeVar("Out")
 
 # Every fast-math licence but the two that let the compiler assume there is no NaN or infinity.
 _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
-_importing = threading.Lock()
+_loading = threading.Lock()
+_seconds_loading = 0.0
 
 
 def compiled(function: Callable[Arguments, Out]) -> Callable[Arguments, Out]:
@@ -24,14 +26,26 @@ def compiled(function: Callable[Arguments, Out]) -> Callable[Arguments, Out]:
     @wraps(function)
     def call(*arguments: Arguments.args, **named: Arguments.kwargs) -> Out:
         nonlocal kernel
-        if kernel is None:
-            with _importing:
-                import numba
+        global _seconds_loading
+        out: Out
+        if kernel is not None:
+            out = kernel(*arguments, **named)
+            return out
+        with _loading:
+            start = time.perf_counter()
+            import numba
 
-                kernel = kernel or numba.njit(
-                    function, nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy"
-                )
-        out: Out = kernel(*arguments, **named)
+            loaded = kernel or numba.njit(
+                function, nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy"
+            )
+            out = loaded(*arguments, **named)
+            kernel = loaded
+            _seconds_loading += time.perf_counter() - start
         return out
 
     return call
+
+
+def working_seconds() -> float:
+    """A clock that stands still while loops are loaded or compiled, which happens only once."""
+    return time.perf_counter() - _seconds_loading

@@ -52,6 +52,7 @@ class Monkey:
 
     def check(self):
         """What is on show equals a fresh run, and nothing failed on the way."""
+        self.cancel()
         self.window.tabs.open("layers")
         settle(self.window)
         assert not self.surprises, self.surprises
