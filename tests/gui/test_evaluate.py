@@ -105,6 +105,7 @@ def test_sorting_and_the_way_to_the_worst_image(window, dataset):
     assert names_in(view.table) == best_first[::-1]
     view.details.open("images")
     settle(window)
+    assert len(view.worst.pictures.images) == 6
     QTest.mouseClick(view.worst.pictures, LEFT, pos=view.worst.pictures.box(0).center().toPoint())
     settle(window)
     assert window.tabs.current == "layers"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from salgui.errors import SalguiError
@@ -40,6 +40,15 @@ class Extremes(QWidget):
         self._title.setText(f"{self._word} images: {of_what}")
         self.pictures.current = -1
         self.pictures.expect([f"{score:z.3f}  {item.name}" for item, score in scored], 4 / 3)
+        self._worker.cancel()
+        if self.isVisible():
+            self._load()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.pictures.images:
+            self._load()
+
+    def _load(self) -> None:
         self._worker.submit(partial(_thumbnails, self.items), self._show, interrupt=True)
 
     def _show(self, images: dict[int, QImage]) -> None:
