@@ -1,19 +1,13 @@
 """Running a model from Python."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
-
 from salgui.engine.engine import Engine
+from salgui.engine.pipeline import Changes
 from salgui.engine.result import Result
 from salgui.files.images import ImageLike, as_picture
 from salgui.files.presets import PresetLike, load_preset
 
 
-def run(
-    image: ImageLike,
-    preset: PresetLike = "sim",
-    settings: Mapping[str, Any] | Iterable[str] | None = None,
-) -> Result:
+def run(image: ImageLike, preset: PresetLike = "sim", settings: Changes = None) -> Result:
     """Run a model on an image. Nothing is kept between calls.
 
     Parameters
@@ -36,7 +30,5 @@ def run(
     >>> salgui.run(np.eye(64), "sim").output.shape
     (64, 64)
     """
-    pipeline = load_preset(preset)
-    if settings:
-        pipeline = pipeline.with_settings([settings] if isinstance(settings, str) else settings)
+    pipeline = load_preset(preset).with_settings(settings)
     return Engine(cache_bytes=0).run(as_picture(image), pipeline)

@@ -1,7 +1,7 @@
 """The data that stages exchange: planes keyed by channel, scale and orientation."""
 
 import math
-from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
@@ -77,6 +77,11 @@ class Plane:
         return cls(values, step, ((step[0] - 1) / 2, (step[1] - 1) / 2))
 
     @classmethod
+    def of_blocks(cls, values: Array, side: int) -> "Plane":
+        """A plane with a cell for each square block of pixels, from the top left."""
+        return cls(values, (side, side), ((side - 1) / 2, (side - 1) / 2))
+
+    @classmethod
     def centred(cls, values: Array, step: float = 1.0) -> "Plane":
         """A kernel or window whose middle is at (0, 0)."""
         rows, columns = values.shape
@@ -145,6 +150,14 @@ def _extent(
     shape: tuple[int, ...], step: tuple[float, float], origin: tuple[float, float]
 ) -> tuple[float, float, float, float]:
     return origin[0] - step[0] / 2, origin[1] - step[1] / 2, shape[1] * step[0], shape[0] * step[1]
+
+
+def by_grid(planes: Iterable[Plane]) -> list[list[Plane]]:
+    """The planes in groups whose cells lie in the same places."""
+    groups: dict[object, list[Plane]] = {}
+    for plane in planes:
+        groups.setdefault((plane.values.shape, plane.step, plane.origin), []).append(plane)
+    return list(groups.values())
 
 
 class Transform(Protocol):

@@ -1,6 +1,6 @@
 """Bounded, described settings. Sliders, tooltips, ``--set`` and files all derive from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Self, cast, get_args, get_origin
@@ -92,6 +92,31 @@ class Settings(BaseModel):
     def changed(self, **values: Any) -> Self:
         """A validated copy with some values replaced."""
         return self.parse({**dict(self), **values})
+
+
+def plain_name(typed: str) -> str:
+    """A parameter's own name, from one in any letter case and with hyphens."""
+    return typed.strip().casefold().replace("-", "_")
+
+
+def named_values(settings: Mapping[str, Any] | Iterable[str]) -> list[tuple[str, Any]]:
+    """The names and values of a mapping, or of one or several texts such as ``alpha=0.5``."""
+    if isinstance(settings, Mapping):
+        return list(settings.items())
+    pairs = []
+    for setting in [settings] if isinstance(settings, str) else settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise SalguiError(f"the setting {setting!r} must be NAME=VALUE, such as l3.alpha=0.5")
+        pairs.append((name, value.strip()))
+    return pairs
+
+
+def comma_separated(value: Any) -> Any:
+    """A validator that lets a list be typed as one text."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return value
 
 
 @cache

@@ -66,6 +66,8 @@ class Stage(Settings):
     """Place in the dropdown. A slot that must change moves to the first choice that fits."""
     needs: ClassVar[tuple[Trait, ...]] = ()
     provides: ClassVar[tuple[Trait, ...]] = ()
+    passes_on: ClassVar[tuple[Trait, ...]] = ()
+    """Traits that would end here, but that its output has whenever its input does."""
     keeps_layout: ClassVar[bool] = True
     """Whether its output has the keys and grids of its input."""
 
@@ -85,7 +87,8 @@ class Stage(Settings):
     @classmethod
     def traits_after(cls, traits: frozenset[Trait]) -> frozenset[Trait]:
         lasting = ("pipeline", "layout") if cls.keeps_layout else ("pipeline",)
-        return frozenset(trait for trait in traits if trait.of in lasting) | set(cls.provides)
+        kept = (trait for trait in traits if trait.of in lasting or trait in cls.passes_on)
+        return frozenset((*kept, *cls.provides))
 
     def fingerprint(self) -> object:
         """Its part of a cache key. A stage that reads a file adds that file's state."""
@@ -131,8 +134,12 @@ class ReadOut(Stage):
     ) -> dict[Key, float]:
         """Each input map's part of the output at a point. The parts add up to that value."""
         total = output[RESULT].at(x, y) if RESULT in output else 0.0
-        sizes = {key: abs(plane.at(x, y)) for key, plane in maps.items()}
-        whole = sum(sizes.values())
-        return {
-            key: total * (size / whole if whole else 1 / len(maps)) for key, size in sizes.items()
-        }
+        return shared_out(total, {key: abs(plane.at(x, y)) for key, plane in maps.items()})
+
+
+def shared_out(total: float, sizes: Mapping[Item, float]) -> dict[Item, float]:
+    """Parts of a total in proportion to the sizes, or equal ones if those are all zero."""
+    whole = sum(sizes.values())
+    return {
+        name: total * (size / whole if whole else 1 / len(sizes)) for name, size in sizes.items()
+    }

@@ -1,7 +1,7 @@
 """The lecture's search experiments: how many shifts it takes to reach a target."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -21,6 +21,7 @@ from salgui.files.presets import PresetLike, load_preset
 from salgui.files.sheets import csv_text
 from salgui.maps import Array
 from salgui.parameters import Settings, parameter
+from salgui.progress import Progress, unreported
 from salgui.stimuli.base import Display
 from salgui.stimuli.search import Search
 
@@ -142,7 +143,7 @@ class Findings:
 def search_experiments(
     presets: PresetLike | Iterable[PresetLike] = DEFAULT_PRESET,
     *,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unreported,
     cancel: threading.Event | None = None,
     **design: int,
 ) -> Findings:

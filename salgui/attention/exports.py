@@ -1,6 +1,6 @@
 """A scanpath as a table, a figure or a film."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from salgui.files.plates import draw_output
 from salgui.files.sheets import csv_text
 from salgui.files.video import write_video
 from salgui.maps import Array
+from salgui.progress import Progress, unreported
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,7 +31,7 @@ def save_scanpath(
     path: str | Path,
     *,
     explain: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unreported,
 ) -> None:
     """Write whatever the file's suffix asks for."""
     suffix = suffix_among(path, SCANPATH_SUFFIXES)

@@ -1,7 +1,7 @@
 """The shifts of attention over a model's result."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from salgui.attention.reasons import Reason, reason_at
 from salgui.attention.settings import Attention
 from salgui.attention.sheet import Sheet, prioritised, priority_map
 from salgui.engine.engine import Engine
+from salgui.engine.pipeline import Changes
 from salgui.engine.result import Result
 from salgui.errors import SalguiError
 from salgui.files.images import ImageLike, as_picture
@@ -111,7 +112,7 @@ def scan(
     preset: PresetLike | None = None,
     n: int | None = None,
     *,
-    settings: Mapping[str, Any] | Iterable[str] | None = None,
+    settings: Changes = None,
     priority: ArrayLike | None = None,
     **attention: Any,
 ) -> Scanpath:
@@ -144,8 +145,7 @@ def scan(
     """
     chosen = Attention.parse(attention if n is None else {**attention, "shifts": n})
     if not isinstance(image, Result):
-        changes = [settings] if isinstance(settings, str) else settings or {}
-        pipeline = load_preset(preset or DEFAULT_PRESET).with_settings(changes)
+        pipeline = load_preset(preset or DEFAULT_PRESET).with_settings(settings)
         image = Engine(cache_bytes=0).run(as_picture(image), pipeline)
     elif preset or settings:
         raise SalguiError("a result already has its model; give a preset only with an image")

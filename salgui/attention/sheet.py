@@ -57,7 +57,7 @@ class Sheet:
 
     def plane(self, values: Array) -> Plane:
         """One value for each unit, laid over the working image."""
-        return Plane(values, (self.cell, self.cell), ((self.cell - 1) / 2, (self.cell - 1) / 2))
+        return Plane.of_blocks(values, self.cell)
 
 
 def priority_map(shape: Shape, painted: Iterable[Dab], gains: ArrayLike | None = None) -> Array:

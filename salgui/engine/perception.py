@@ -32,10 +32,8 @@ class Patch(NamedTuple):
 
 def line_profile(result: Result, start: Point, end: Point) -> Profile:
     """Samples a working pixel apart, between two (x, y) points of the original image."""
-    height, width = result.shape
-    for x, y in start, end:
-        if not (-0.5 <= x <= width - 0.5 and -0.5 <= y <= height - 0.5):
-            raise SalguiError(f"the point ({x:g}, {y:g}) is outside the {width}×{height} image")
+    result.check_point(*start)
+    result.check_point(*end)
     first, last = result.to_working(*start), result.to_working(*end)
     count = max(2, round(math.dist(first, last)) + 1)
     x, y = np.linspace(first, last, count).T

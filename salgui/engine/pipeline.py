@@ -8,9 +8,12 @@ from salgui.engine.plugins import plugins_of
 from salgui.engine.registry import stage_class, stages_for
 from salgui.engine.selection import Groups
 from salgui.errors import SalguiError, unknown
-from salgui.parameters import Parameter, Settings, parameter
+from salgui.parameters import Parameter, Settings, named_values, parameter, plain_name
 from salgui.stage import SLOTS, Stage
 from salgui.traits import PERCEIVED, SALIENCY, Trait
+
+Changes = Mapping[str, Any] | Iterable[str] | None
+"""By their ``--set`` names: a mapping, or one or several texts of the form ``NAME=VALUE``."""
 
 
 class Options(Settings):
@@ -104,20 +107,21 @@ class Pipeline:
         # With no fit, building the pipeline as it was asked for raises the reason.
         return Pipeline(fitted or stages, self.options, self.name, self.description)
 
-    def with_settings(self, settings: Mapping[str, Any] | Iterable[str]) -> "Pipeline":
+    def with_settings(self, settings: Changes) -> "Pipeline":
         """Apply ``{"l3": "sigmoid", "l3.alpha": 0.5}`` or ``["l3=sigmoid", "l3.alpha=0.5"]``."""
-        pairs = settings.items() if isinstance(settings, Mapping) else map(_split, settings)
+        if not settings:
+            return self
         kinds: dict[str, type[Stage]] = {}
         values: dict[str, dict[str, Any]] = {}
         options = dict(self.options)
-        for path, value in pairs:
-            slot, _, name = path.strip().casefold().partition(".")
+        for path, value in named_values(settings):
+            slot, _, name = plain_name(path).partition(".")
             if slot in options and not name:
                 options[slot] = value
             elif slot not in SLOTS:
                 raise unknown("setting", path, [*SLOTS, *options])
             elif name:
-                values.setdefault(slot, {})[name.replace("-", "_")] = value
+                values.setdefault(slot, {})[name] = value
             else:
                 kinds[slot] = stage_class(slot, value)
 
@@ -180,13 +184,6 @@ def _lower_case(table: Mapping[str, Any]) -> dict[str, Any]:
     if len(lowered) < len(table):
         raise SalguiError("a setting is given twice, in different letter case")
     return lowered
-
-
-def _split(setting: str) -> tuple[str, str]:
-    path, equals, value = setting.partition("=")
-    if not equals:
-        raise SalguiError(f"the setting {setting!r} must be NAME=VALUE, such as l3.alpha=0.5")
-    return path, value.strip()
 
 
 def _fit(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from salgui.engine.result import Result
 from salgui.engine.selection import AXES
-from salgui.errors import SalguiError, unknown
+from salgui.errors import unknown
 from salgui.maps import RESULT, Key, Maps
 from salgui.stage import SLOTS, ReadOut
 
@@ -72,9 +72,7 @@ class Probe:
 
 def probe(result: Result, x: float, y: float) -> Probe:
     """Trace a point, given in 0-based pixels of the original image."""
-    height, width = result.shape
-    if not (-0.5 <= x <= width - 0.5 and -0.5 <= y <= height - 0.5):
-        raise SalguiError(f"the point ({x:g}, {y:g}) is off the {width}×{height} image")
+    result.check_point(x, y)
     stage, at = result.pipeline["readout"], result.to_working(x, y)
     if not (result.pipeline.gives_saliency and isinstance(stage, ReadOut)):
         shown = result.output_at(x, y)

@@ -10,7 +10,9 @@ import numpy as np
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.selection import heard
 from salgui.engine.threads import Spread
+from salgui.errors import SalguiError
 from salgui.maps import RESULT, Array, Maps, Plane, Shape
+from salgui.ops.colourmaps import Scale
 from salgui.ops.stretch import stretch
 from salgui.picture import Picture
 from salgui.stage import SLOTS, Context
@@ -69,6 +71,12 @@ class Result:
         channels = np.moveaxis(np.atleast_3d(self.working_output), 2, 0)
         return [Plane(channel).at(*self.to_working(x, y)) for channel in channels]
 
+    def check_point(self, x: float, y: float) -> None:
+        """Refuse a point that is not on the original image."""
+        height, width = self.shape
+        if not (-0.5 <= x <= width - 0.5 and -0.5 <= y <= height - 0.5):
+            raise SalguiError(f"the point ({x:g}, {y:g}) is off the {width}×{height} image")
+
     def to_working(self, x: float, y: float) -> tuple[float, float]:
         """A point of the original image in the working image."""
         return _rescaled(x, y, self.shape, self.picture.shape)
@@ -85,16 +93,9 @@ class Result:
 
     def _repr_png_(self) -> bytes:
         """Jupyter shows the image beside the output."""
-        output = cv2.convertScaleAbs(np.clip(self.working_output, 0, 1), alpha=255)
-        if self.pipeline.gives_saliency:
-            shown = cv2.applyColorMap(output, cv2.COLORMAP_INFERNO)
-        else:
-            shown = cv2.cvtColor(
-                output, cv2.COLOR_GRAY2BGR if output.ndim == 2 else cv2.COLOR_RGB2BGR
-            )
-        return cv2.imencode(".png", np.hstack([self.picture.bytes()[..., ::-1], shown]))[
-            1
-        ].tobytes()
+        colours = "inferno" if self.pipeline.gives_saliency else "grey"
+        both = np.hstack([self.picture.bytes(), Scale(colours=colours).rgb(self.working_output)])
+        return cv2.imencode(".png", both[..., ::-1])[1].tobytes()
 
 
 def _rescaled(x: float, y: float, source: Shape, target: Shape) -> tuple[float, float]:

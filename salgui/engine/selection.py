@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator
 
 from salgui.errors import SalguiError, unknown
 from salgui.maps import Key, Maps
+from salgui.parameters import comma_separated
 
 AXES = ("channel", "scale", "orientation")
 
@@ -19,12 +20,6 @@ class UnknownGroup(SalguiError):
         return str(self.args[1])
 
 
-def _listed(value: Any) -> Any:
-    if isinstance(value, str):
-        return [part.strip() for part in value.split(",") if part.strip()]
-    return value
-
-
 def _group(text: str) -> str:
     axis, _, name = (part.strip() for part in text.partition(":"))
     if axis.casefold() not in AXES or not name:
@@ -34,7 +29,8 @@ def _group(text: str) -> str:
     return f"{axis.casefold()}:{name}{'°' if is_angle else ''}"
 
 
-Groups = Annotated[tuple[Annotated[str, AfterValidator(_group)], ...], BeforeValidator(_listed)]
+_Group = Annotated[str, AfterValidator(_group)]
+Groups = Annotated[tuple[_Group, ...], BeforeValidator(comma_separated)]
 """Names such as ``channel:intensity``, ``scale:2`` and ``orientation:45°``."""
 
 

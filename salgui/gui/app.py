@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import QApplication
 
+from salgui.allocator import restrain_allocator
 from salgui.engine.pipeline import Pipeline
 from salgui.files.presets import load_preset
 from salgui.files.samples import SAMPLES, sample
-from salgui.gui.allocator import restrain_allocator
 from salgui.gui.collector import Collector
 from salgui.gui.preferences import preference
 from salgui.gui.preparing import prepare_once

@@ -58,6 +58,11 @@ class Scale(NamedTuple):
         scaled: Array = cv2.addWeighted(values, gain, values, 0, -self.low * gain, dtype=cv2.CV_8U)
         return scaled.reshape(values.shape)
 
+    def rgb(self, values: Array) -> Array:
+        """RGB bytes: a map in this scale's colours, or three channels as they are."""
+        levels = self.levels(values)
+        return levels if levels.ndim == 3 else colour_table(self.colours).take(levels, axis=0)
+
 
 def round_up(value: float) -> float:
     """The next round number, such as 1.5, 20 or 0.03."""

@@ -1,10 +1,9 @@
 """Differences of offset Gaussians (thesis eq. 2.16), sampled with zero mean and unit 1-norm."""
 
-import math
-
 import numpy as np
 
 from salgui.maps import Array
+from salgui.ops.angles import turned
 
 # The thesis's Gaussian has no ½ in its exponent: this many σ out, it is 0.3% of its peak.
 _CUT = 2.4
@@ -32,12 +31,6 @@ def doog2(sigma: float, angle: float) -> Array:
         _gaussian(along / 3, across - y, sigma, square) for y in (sigma, 0, -sigma)
     )
     return _balanced(2 * middle - above - below)
-
-
-def turned(x: Array, y: Array, angle: float) -> tuple[Array, Array]:
-    """Image offsets, whose y points down, as distances along and across a direction."""
-    cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    return x * cosine - y * sine, x * sine + y * cosine
 
 
 def _grid(reach: float) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array
+from salgui.ops.angles import even_angles, turned
 from salgui.ops.buffers import empty
 from salgui.ops.compiled import compiled
 
@@ -25,9 +26,9 @@ class GaborBank:
     along: float
 
     @property
-    def angles(self) -> list[float]:
+    def angles(self) -> tuple[float, ...]:
         """Of the preferred bar, in degrees anticlockwise from horizontal."""
-        return [180 * index / self.orientations for index in range(self.orientations)]
+        return even_angles(self.orientations)
 
     @property
     def radius(self) -> int:
@@ -39,8 +40,7 @@ class GaborBank:
         A matching grating gives its peak-to-peak contrast.
         """
         y, x = np.mgrid[-self.radius : self.radius + 1, -self.radius : self.radius + 1]
-        sine, cosine = np.sin(np.radians(angle)), np.cos(np.radians(angle))
-        across, along = x * sine + y * cosine, x * cosine - y * sine
+        along, across = turned(x, y, angle)
         distance = np.hypot(across / self.across, along / self.along)
         envelope = np.exp(-0.5 * distance**2) * (distance <= _REACH + 1e-9)
         envelope /= envelope.sum()
@@ -76,9 +76,8 @@ def _taps(bank: GaborBank) -> tuple[Array, Array]:
     cells = np.argsort(halves == 0, axis=1, kind="stable")[:, : count + count % 2]
     weights = np.take_along_axis(halves, cells, axis=1)
     offsets = np.dstack(np.divmod(cells, 2 * bank.radius + 1)) - bank.radius
-    return np.ascontiguousarray(offsets), np.ascontiguousarray(
-        np.dstack([weights.real, weights.imag])
-    )
+    even_and_odd = np.dstack([weights.real, weights.imag])
+    return np.ascontiguousarray(offsets), np.ascontiguousarray(even_and_odd)
 
 
 @compiled

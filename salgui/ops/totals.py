@@ -11,7 +11,7 @@ from salgui.ops.compiled import compiled
 _SHARES = (0.0, 0.0, 0.0), (1.0, 0.0, 0.0), (1.0, 1.0, 0.0), (1.0, 1.0, 1.0)
 
 
-def trio(planes: Sequence[Array], total: Array) -> tuple[tuple[float, ...], list[Array]]:
+def as_three(planes: Sequence[Array], total: Array) -> tuple[tuple[float, ...], list[Array]]:
     """Up to three planes as exactly three, for a compiled loop; stand-ins have a share of 0."""
     three = [frozen(plane) for plane in planes or [zeros(total.shape)]]
     if any(len(plane) < len(total) or plane.shape[1] < total.shape[1] for plane in three):
@@ -22,7 +22,7 @@ def trio(planes: Sequence[Array], total: Array) -> tuple[tuple[float, ...], list
 def add_planes(total: Array, planes: Sequence[Array], *, sizes: bool = False) -> None:
     """Add to ``total`` the corner of each plane that it covers; with ``sizes``, without signs."""
     for first in range(0, len(planes), 3):
-        (_, b, c), three = trio(planes[first : first + 3], total)
+        (_, b, c), three = as_three(planes[first : first + 3], total)
         _add(total, b, c, sizes, *three)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from salgui.errors import SalguiError, one_line
 from salgui.maps import Array, Key, Plane
+from salgui.ops.angles import bar_angle
 from salgui.ops.matching import MAX_SIZE, Matcher
 
 VERSION = 1
@@ -20,7 +21,6 @@ _MAX_BYTES = 128 * 2**20
 # The prototypes in one job: enough for quick products, few enough to cancel soon.
 _GROUP = 128
 _FORMAT = "salgui-vocabulary"
-_NAMED_ANGLES = {"horizontal": 0.0, "vertical": 90.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +139,7 @@ def bands_of(maps: Mapping[Key, Plane], orientations: int) -> list[Band]:
         grid = min(planes.values(), key=lambda plane: plane.step)
         stack = np.zeros((orientations, *grid.values.shape), np.float32)
         for key, plane in planes.items():
-            angle = _NAMED_ANGLES.get(key.orientation, key.angle)
+            angle = bar_angle(key)
             turn = ... if angle is None else round(angle * orientations / 180) % orientations
             np.maximum(stack[turn], plane.on_grid_of(grid), out=stack[turn])
         bands.append(Band(scale, stack, grid))

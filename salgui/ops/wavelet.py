@@ -15,7 +15,7 @@ from salgui.maps import Array, Plane, Shape
 from salgui.ops.buffers import empties, empty, frozen
 from salgui.ops.compiled import compiled
 from salgui.ops.mirror import mirrored
-from salgui.ops.totals import trio
+from salgui.ops.totals import as_three
 
 ORIENTATIONS = ("horizontal", "vertical", "diagonal")
 """The axis along which a plane's values change: ``horizontal`` responds to upright edges."""
@@ -80,7 +80,7 @@ def recompose(levels: Sequence[Sequence[Array]], residual: Array, shape: Shape) 
     for level, planes in reversed(list(enumerate(levels))):
         rows, columns = _level_shape(shape, level, _INVERSE_MARGIN if level else 0)
         finer = empty((min(rows, 2 * image.shape[0]), min(columns, 2 * image.shape[1])))
-        (i, j, k), (first, second, third) = trio(planes, finer)
+        (i, j, k), (first, second, third) = as_three(planes, finer)
         _enlarge_and_add(image, i, j, k, first, second, third, finer)
         image = finer
     return image

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array, Shape
+from salgui.ops.angles import turned
 from salgui.ops.buffers import frozen
 from salgui.ops.compiled import compiled
-from salgui.ops.doog import turned
 from salgui.ops.mirror import bordered
 
 Direction = tuple[int, int]

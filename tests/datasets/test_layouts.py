@@ -39,7 +39,7 @@ def test_official_toronto_layout(tmp_path):
     assert points(dataset) == {"1.jpg": [(3, 7), (300, 0)], "3.jpg": [(0, 239)]}
     assert dataset.left_out == {"with no fixations": 1, "unusable": 1}
     assert "its fixation map is 9x9" in dataset.problems[0]
-    assert not dataset.has_observers
+    assert all(item.fixations.observer is None for item in dataset)
 
 
 def test_osie_counts_from_one_and_may_have_one_fixation(tmp_path):

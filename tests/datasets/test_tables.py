@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 
 import pytest
 
@@ -238,3 +240,16 @@ def test_every_shared_table(shared):
         assert [row[:known] for row in found] == [row[:known] for row in wanted], path.name
         assert sum(dataset.dropped.values()) == 2 * is_report
         assert dataset.left_out == {"with no fixations": 497}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the limit is Linux's")
+def test_a_million_rows_fit_in_two_gigabytes_of_address_space(study):
+    rows = "".join(f"{1001 + n % 3},s{n // 30},{n},{n % 311}.5,9,250\n" for n in range(10**4))
+    (study / "fixations.csv").write_text(",".join(HEADER) + "\n" + rows * 100)
+    script = (
+        "import os, resource, sys, salgui\n"
+        "os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])\n"
+        "resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))\n"
+        "print(salgui.open_dataset(sys.argv[1]).fixation_count)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, study]).strip() == b"1000000"

@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 import salgui
 from salgui.files.samples import sample
 from salgui.maps import RESULT, Key, degrees
+from salgui.ops.vocabulary import bands_of
 from salgui.stages.l5.prototypes import s2_key
 
 ANGLES = (0, 45, 90, 135)
@@ -155,3 +156,10 @@ def test_prototypes_larger_than_the_picture_score_zero():
     c2 = c2_of(skimage.data.camera()[200:240, 200:240])
     assert (c2[:200] > 0).all()
     assert (c2[200:] == 0).all()
+
+
+def test_wavelet_planes_join_the_orientation_of_the_bars_that_they_answer_to():
+    upright_stripes = np.tile(np.arange(128) // 2 % 2, (128, 1)).astype(float)
+    for filters in ("s1", "wavelet"):
+        maps = salgui.run(upright_stripes, "hmax", {"l1": filters}).layers["l3"]
+        assert bands_of(maps, 4)[0].stack.sum(axis=(1, 2)).argmax() == ANGLES.index(90)

@@ -96,4 +96,4 @@ def test_the_profile_command_shows_mach_bands(tmp_path):
     assert abs(perceived.argmax() - 288) < 6
     assert salgui_command("profile", image, "--line", 0, 0, 99, 99, "-o", figure).status == 0
     assert figure.stat().st_size > 5000
-    assert "outside the 512×256" in salgui_command("profile", image, "--line", 0, 0, 512, 0).err
+    assert "off the 512×256" in salgui_command("profile", image, "--line", 0, 0, 512, 0).err

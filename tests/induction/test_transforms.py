@@ -12,7 +12,7 @@ from scipy.ndimage import correlate, correlate1d
 from salgui.maps import Key
 from salgui.ops.doog import dog1, dog2, doog2
 from salgui.ops.wavelet import ORIENTATIONS
-from salgui.stages.l1.banks import Family
+from salgui.stages.l1.wavelet_banks import Family
 
 
 def noise(*shape):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from salgui.allocator import spare_address_space
 from salgui.evaluation.datasets.folders import files_below
 from salgui.evaluation.datasets.layouts import LAYOUTS
 from salgui.evaluation.datasets.model import Dataset, Fixations, Item
@@ -25,7 +26,8 @@ def open_dataset(
     files = files_below(folder)
     if dataset := public_dataset(folder, files, options):
         return dataset
-    # Only tables need polars, which is slow to import.
+    # Only tables need polars, which is slow to import and starts a dozen threads.
+    spare_address_space()
     from salgui.evaluation.datasets.tables.placing import place
     from salgui.evaluation.datasets.tables.recording import read_recording
 

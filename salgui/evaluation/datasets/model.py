@@ -96,10 +96,6 @@ class Dataset(Sequence[Item]):
         return self.folder.name
 
     @property
-    def has_observers(self) -> bool:
-        return any(item.fixations.observer is not None for item in self)
-
-    @property
     def fixation_count(self) -> int:
         return sum(len(item.fixations) for item in self)
 

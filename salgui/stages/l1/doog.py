@@ -3,6 +3,7 @@
 from functools import lru_cache, reduce
 
 from salgui.maps import Array, Key, Maps, Plane, degrees
+from salgui.ops.angles import even_angles
 from salgui.ops.doog import dog1, doog2
 from salgui.ops.taps import correlate, factors
 from salgui.ops.wavelet import gaussian_pyramid, scales_that_fit
@@ -61,7 +62,7 @@ class Doog(Stage):
 
 
 def _kernels(doog: Doog) -> dict[str, Array]:
-    angles = (180 * turn / doog.orientations for turn in range(doog.orientations))
+    angles = even_angles(doog.orientations)
     return {"isotropic": dog1(doog.size)} | {degrees(a): doog2(doog.size, a) for a in angles}
 
 

@@ -42,7 +42,7 @@ class PatchSpectrum(Stage):
             patches = image.reshape(len(image) // side, side, -1, side).swapaxes(1, 2)
             visible = np.abs(np.fft.rfft2(patches)) > threshold
             visible[..., 0, 0] = False
-            return Plane(visible.sum(axis=2) @ copies, (side, side), ((side - 1) / 2,) * 2)
+            return Plane.of_blocks(visible.sum(axis=2) @ copies, side)
 
         planes = dict(zip(maps, context.each(counted, maps.values()), strict=True))
         return Maps(planes, maps.shape)

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array, Key, Maps, Plane, degrees
+from salgui.ops.angles import even_angles, turned
 from salgui.ops.buffers import empty
 from salgui.ops.compiled import compiled
-from salgui.ops.doog import turned
 from salgui.ops.filter_bank import FilterBank
 from salgui.ops.pooling import max_pool
 from salgui.parameters import parameter
@@ -96,7 +96,7 @@ class SimpleCells(Stage):
     )
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        angles = tuple(180 * turn / self.orientations for turn in range(self.orientations))
+        angles = even_angles(self.orientations)
         dense = 4 * math.prod(maps.shape) * len(maps) * self.sizes * self.orientations
         block = math.ceil(math.sqrt(dense / (self.memory * 2**20)))
 
@@ -118,9 +118,9 @@ class SimpleCells(Stage):
         jobs = [(key, scales) for key in maps for scales in pairs]
         # The largest filters go first, so that the cores finish together.
         shapes = {job: (len(job[1]) * len(angles), *cells) for job in reversed(jobs)}
-        bands, grid = filled(context, shapes, band), ((block, block), ((block - 1) / 2,) * 2)
+        bands = filled(context, shapes, band)
         planes = {
-            Key(key.channel, scale, degrees(angle)): Plane(values, *grid)
+            Key(key.channel, scale, degrees(angle)): Plane.of_blocks(values, block)
             for key, scales in jobs
             for (scale, angle), values in zip(
                 product(scales, angles), bands[key, scales], strict=True

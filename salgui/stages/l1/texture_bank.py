@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array, Key, Maps, Plane, degrees
+from salgui.ops.angles import even_angles
 from salgui.ops.doog import dog1, dog2, doog2
 from salgui.ops.filter_bank import FilterBank
 from salgui.parameters import parameter
@@ -24,7 +25,7 @@ _FREQUENCIES = 14, 3
 @cache
 def _kernels(orientations: int) -> dict[str, Array]:
     """Each σ makes its filter, after the blur, answer most to one period, with a gain of 1."""
-    angles = (180 * turn / orientations for turn in range(orientations))
+    angles = even_angles(orientations)
     kernels = {"DOG1": dog1(1.39), "DOG2": dog2(2.4)} | {degrees(a): doog2(1.1, a) for a in angles}
     passed = np.exp(-2 * (np.pi * _BLUR * np.fft.fftfreq(64)) ** 2) * np.sinc(np.fft.fftfreq(64))
     return {

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from salgui.maps import Array, Key, Maps, Plane, Shape
-from salgui.ops.filter_banks import Bank, Undecimated, impulse_response
 from salgui.ops.wavelet import (
     ORIENTATIONS,
     Cutout,
@@ -14,6 +13,7 @@ from salgui.ops.wavelet import (
     recompose,
     scales_that_fit,
 )
+from salgui.ops.wavelet_banks import Bank, Undecimated, impulse_response
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
 from salgui.stages.filling import filled

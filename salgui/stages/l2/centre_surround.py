@@ -3,6 +3,7 @@
 import math
 
 from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.angles import bar_angle
 from salgui.ops.buffers import frozen
 from salgui.ops.wavelet import Cutout
 from salgui.ops.windows import Direction, Ellipses, Lines, block_rms
@@ -15,17 +16,11 @@ _ACROSS_BAR: tuple[Direction, ...] = ((1, 0), (1, 1), (0, 1), (1, -1))
 """For bars at 0°, 45°, 90° and 135°."""
 
 
-def bar_angle(key: Key) -> float | None:
-    """The direction of the bar that a map prefers; wavelet planes are named across it."""
-    return {"horizontal": 90.0, "vertical": 0.0}.get(key.orientation, key.angle)
-
-
 def _pooled(plane: Plane) -> Plane:
     """An undecimated plane's energy on the decimated one's grid, so its windows are as wide."""
     if plane.dilation == 1:
         return plane
-    block = plane.dilation
-    return Plane(block_rms(frozen(plane.values), block), (block, block), ((block - 1) / 2,) * 2)
+    return Plane.of_blocks(block_rms(frozen(plane.values), plane.dilation), plane.dilation)
 
 
 class CentreSurround(Stage):

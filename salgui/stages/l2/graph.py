@@ -7,7 +7,7 @@ from salgui.maps import Key, Maps, Plane
 from salgui.ops.graph import activation
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
-from salgui.traits import POSITIVE, SCALES, Trait
+from salgui.traits import POSITIVE, SCALES
 
 
 class GraphActivation(Stage):
@@ -24,16 +24,13 @@ class GraphActivation(Stage):
     source = "Harel, Koch & Perona, NIPS 2006"
     order = 22
     provides = (POSITIVE,)
+    passes_on = (SCALES,)
     keeps_layout = False
 
     cells: int = parameter(32, 8, 64, help="The number of cells along the longer side.")
     width: float = parameter(
         0.15, 0.02, 1, label="σ", log=True, help="The reach of a hop, as a share of the mean side."
     )
-
-    @classmethod
-    def traits_after(cls, traits: frozenset[Trait]) -> frozenset[Trait]:
-        return super().traits_after(traits) | (traits & {SCALES})
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         rows, columns = (max(1, round(side * self.cells / max(maps.shape))) for side in maps.shape)

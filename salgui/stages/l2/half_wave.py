@@ -5,7 +5,7 @@ import numpy as np
 from salgui.maps import Array, Key, Maps
 from salgui.stage import Context, Stage
 from salgui.stages.filling import filled
-from salgui.traits import POSITIVE, SCALES, SIGNED, Trait
+from salgui.traits import POSITIVE, SCALES, SIGNED
 
 
 class HalfWave(Stage):
@@ -21,11 +21,8 @@ class HalfWave(Stage):
     source = "Malik & Perona 1990; thesis eq. 2.17"
     needs = (SIGNED,)
     provides = (POSITIVE,)
+    passes_on = (SCALES,)
     keeps_layout = False
-
-    @classmethod
-    def traits_after(cls, traits: frozenset[Trait]) -> frozenset[Trait]:
-        return super().traits_after(traits) | traits & {SCALES}
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         def split(key: Key, halves: Array) -> None:

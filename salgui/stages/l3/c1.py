@@ -23,14 +23,11 @@ class ComplexCells(Stage):
     equation = r"C1_{b,o}(i, j) = \max_{(x,y) \in \mathrm{window}_b(i,j)} |B_{b,o}(x, y)|"
     source = "Serre, Wolf, Bileschi, Riesenhuber & Poggio 2007; thesis eq. 2.10-2.11"
     provides = (POSITIVE, POOLED)
+    passes_on = (SCALES, UNIT)
     keeps_layout = False
 
     window: int = parameter(8, 4, 32, unit="px", help="The side of the window in the first band.")
     growth: int = parameter(2, 0, 6, unit="px", help="What each further band adds to that side.")
-
-    @classmethod
-    def traits_after(cls, traits: frozenset[Trait]) -> frozenset[Trait]:
-        return super().traits_after(traits) | traits & {SCALES, UNIT}
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         finest = min((plane.step[0] for plane in maps.values()), default=1.0)

@@ -7,7 +7,7 @@ from salgui.ops.inhibition import post_inhibition, thresholds
 from salgui.ops.pooling import magnitude, strongest
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
-from salgui.traits import POSITIVE, SCALES, Trait
+from salgui.traits import POSITIVE, SCALES
 
 
 class PostInhibition(Stage):
@@ -28,6 +28,7 @@ class PostInhibition(Stage):
     )
     source = "Malik & Perona 1990; thesis eq. 2.18-2.19"
     provides = (POSITIVE,)
+    passes_on = (SCALES,)
     keeps_layout = False
 
     strength: float = parameter(
@@ -38,10 +39,6 @@ class PostInhibition(Stage):
     )
     radius: int = parameter(6, 0, 12, unit="cells", help="How far a response inhibits (I).")
     window: int = parameter(6, 1, 16, unit="cells", help="The side of the sampling window (S).")
-
-    @classmethod
-    def traits_after(cls, traits: frozenset[Trait]) -> frozenset[Trait]:
-        return super().traits_after(traits) | traits & {SCALES}
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         groups: dict[Key, list[Key]] = {}

@@ -8,7 +8,7 @@ from salgui.maps import Key, Maps
 from salgui.ops.conspicuity import feature_of
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
-from salgui.traits import POSITIVE, SIGNED, Trait
+from salgui.traits import POSITIVE, SIGNED
 
 
 def _weight(maps: str) -> Any:
@@ -27,6 +27,7 @@ class FeatureWeights(Stage):
     equation = r"F'_k = w_{\mathrm{feature}(k)}\,F_k"
     source = "Itti & Koch, Journal of Electronic Imaging 2001"
     order = 20
+    passes_on = (POSITIVE, SIGNED)
 
     intensity: float = _weight("the intensity maps")
     colour: float = _weight("the red-green and blue-yellow maps")
@@ -34,10 +35,6 @@ class FeatureWeights(Stage):
     flicker: float = _weight("the flicker maps, which only video has")
     motion: float = _weight("the motion maps, which only video has")
     other: float = _weight("any other channel, such as skin or local contrast")
-
-    @classmethod
-    def traits_after(cls, traits: frozenset[Trait]) -> frozenset[Trait]:
-        return super().traits_after(traits) | (traits & {POSITIVE, SIGNED})
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         weights = dict(self)

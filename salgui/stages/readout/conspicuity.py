@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from salgui.maps import RESULT, Array, Key, Maps, Plane
+from salgui.maps import RESULT, Array, Key, Maps, Plane, by_grid
 from salgui.ops.conspicuity import feature_of
 from salgui.ops.dyadic import level_grid, reduced_to
 from salgui.ops.weighing import faded
@@ -104,11 +104,8 @@ def _group_sums(
 
 def _added(maps: Maps, keys: Iterable[Key], grid: Plane) -> Array:
     """Across-scale addition, ⊕. Maps that share a grid are added before they are resampled."""
-    alike: dict[object, list[Plane]] = {}
-    for plane in (maps[key] for key in keys):
-        alike.setdefault((plane.values.shape, plane.step, plane.origin), []).append(plane)
     total = grid.values
-    for planes in alike.values():
+    for planes in by_grid(maps[key] for key in keys):
         sizes = (np.abs(plane.values) if maps.signed else plane.values for plane in planes)
         total = total + reduced_to(planes[0].with_values(reduce(np.add, sizes)), grid)
     return total
@@ -120,12 +117,12 @@ def _feature_parts(maps: Maps, output: Maps, compete: Compete) -> dict[Key, Plan
     parts: dict[Key, Array] = {}
     for feature, groups in _grouped(maps).items():
         sums = _group_sums(maps, groups, grid, compete)
-        for angle, share in _shared_out(output[Key(feature)].values, sums).items():
-            parts |= _shared_out(share, {key: _added(maps, [key], grid) for key in groups[angle]})
+        for angle, share in _split_cells(output[Key(feature)].values, sums).items():
+            parts |= _split_cells(share, {key: _added(maps, [key], grid) for key in groups[angle]})
     return {key: grid.with_values(parts[key]) for key in maps}
 
 
-def _shared_out(whole: Array, sizes: Mapping[Name, Array]) -> dict[Name, Array]:
+def _split_cells(whole: Array, sizes: Mapping[Name, Array]) -> dict[Name, Array]:
     """Split each cell in proportion to the sizes, and evenly where they are all zero."""
     stack = np.array(list(sizes.values()), np.float64) + 1e-30
     return dict(zip(sizes, stack * (whole / stack.sum(axis=0)), strict=True))

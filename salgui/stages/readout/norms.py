@@ -1,18 +1,14 @@
 """The two saliency read-outs of the thesis."""
 
-from typing import TypeVar
-
 import cv2
 import numpy as np
 
-from salgui.maps import RESULT, Key, Maps, Plane
+from salgui.maps import RESULT, Key, Maps, Plane, by_grid
 from salgui.ops.buffers import empties, zeros
 from salgui.ops.totals import add_planes
-from salgui.stage import Context, ReadOut
+from salgui.stage import Context, ReadOut, shared_out
 from salgui.stages.filling import bands
 from salgui.traits import INVERTIBLE, POSITIVE
-
-Name = TypeVar("Name")
 
 
 class InverseNorm(ReadOut):
@@ -54,17 +50,10 @@ class InverseNorm(ReadOut):
     ) -> dict[Key, float]:
         squares = {channel: output[Key(channel)].at(x, y) ** 2 for channel in maps.channels}
         parts: dict[Key, float] = {}
-        for channel, of_channel in _shared_out(output[RESULT].at(x, y), squares).items():
+        for channel, of_channel in shared_out(output[RESULT].at(x, y), squares).items():
             weights = {key: plane.at(x, y) for key, plane in maps.of_channel(channel).items()}
-            parts |= _shared_out(of_channel, weights)
+            parts |= shared_out(of_channel, weights)
         return parts
-
-
-def _shared_out(total: float, sizes: dict[Name, float]) -> dict[Name, float]:
-    whole = sum(sizes.values())
-    return {
-        name: total * (size / whole if whole else 1 / len(sizes)) for name, size in sizes.items()
-    }
 
 
 class OneNorm(ReadOut):
@@ -78,10 +67,7 @@ class OneNorm(ReadOut):
     apportioning = "This read-out is a sum, so each part is exactly that map's value at this point."
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        grids: dict[object, list[Plane]] = {}
-        for plane in sorted(maps.values(), key=lambda plane: plane.step):
-            grids.setdefault((plane.values.shape, plane.step, plane.origin), []).append(plane)
-        members = list(grids.values())
+        members = by_grid(sorted(maps.values(), key=lambda plane: plane.step))
         sums = empties(planes[0].values.shape for planes in members)
 
         def add(grid_and_band: tuple[int, slice]) -> None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from salgui.maps import RESULT, Array, Key, Maps, Plane, Shape
+from salgui.maps import RESULT, Array, Key, Maps, Plane, Shape, by_grid
 from salgui.ops.pooling import envelope, strongest
 from salgui.parameters import parameter
 from salgui.stage import Context, ReadOut
@@ -66,12 +66,9 @@ class TextureGradient(ReadOut):
     )
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        grids: dict[object, list[Plane]] = {}
-        for plane in maps.values():
-            grids.setdefault((plane.values.shape, plane.step, plane.origin), []).append(plane)
         steepest = context.each(
             lambda planes: strongest(slope(plane, maps.shape, self.sigma) for plane in planes),
-            grids.values(),
+            by_grid(maps.values()),
         )
         step = self.sigma / _CELLS_A_SIGMA / 2
         return Maps({RESULT: envelope(steepest, maps.shape, step)}, maps.shape)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from salgui.gui.images import rgb_image
 from salgui.maps import Array
-from salgui.ops.doog import turned
+from salgui.ops.angles import turned
 
 
 @cache

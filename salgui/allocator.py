@@ -1,4 +1,4 @@
-"""Keeping the C allocator from hoarding what the window has freed.
+"""Keeping the C allocator from hoarding memory.
 
 Left alone, glibc moves ever larger blocks into a heap for each thread and seldom gives them back,
 so an hour's use would hold gigabytes that nothing refers to. Other systems need none of this.
@@ -16,9 +16,9 @@ _TRIM_SECONDS = 5
 
 
 def restrain_allocator() -> None:
-    if platform.libc_ver()[0] != "glibc":
+    """For the window, which runs for hours."""
+    if (libc := _glibc()) is None:
         return
-    libc = ctypes.CDLL("libc.so.6")
     for setting, value in _SETTINGS.items():
         libc.mallopt(setting, value)
 
@@ -28,3 +28,16 @@ def restrain_allocator() -> None:
             libc.malloc_trim(0)
 
     threading.Thread(target=trim, name="salgui-trim", daemon=True).start()
+
+
+def spare_address_space() -> None:
+    """Under ``ulimit -v``, let threads share heaps: each of their own would reserve 64 MB."""
+    if (libc := _glibc()) is not None:
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+            libc.mallopt(_M_ARENA_MAX, 1)
+
+
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None

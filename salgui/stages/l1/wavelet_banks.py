@@ -6,9 +6,9 @@ from typing import Literal
 
 from salgui.maps import Array, Key, Maps, Plane, Shape
 from salgui.ops.buffers import empties, zeros
-from salgui.ops.filter_banks import Bank, Decimated, Stationary
 from salgui.ops.totals import add_planes
 from salgui.ops.wavelet import ORIENTATIONS, scales_that_fit
+from salgui.ops.wavelet_banks import Bank, Decimated, Stationary
 from salgui.parameters import parameter
 from salgui.stage import Context
 from salgui.stages.l1.wavelet import SCALES_HELP, WaveletStage
