@@ -3,6 +3,7 @@
 import math
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import cv2
@@ -223,7 +224,7 @@ class Maps(Mapping[Key, Plane]):
         """The next layer's maps: same image and transform, no extras."""
         return replace(self, planes=planes, signed=signed, extras={})
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
         """The memory that these maps keep alive, counting a shared buffer once."""
         arrays = [plane.values for plane in self.planes.values()]

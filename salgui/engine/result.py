@@ -66,6 +66,10 @@ class Result:
         full = cv2.resize(self.working_output, self.shape[::-1], interpolation=cv2.INTER_LINEAR)
         return np.clip(full, 0, 1, out=full) if self.pipeline.gives_saliency else full
 
+    @property
+    def nbytes(self) -> int:
+        return sum(maps.nbytes for maps in set(self.layers.values()))
+
     def output_at(self, x: float, y: float) -> list[float]:
         """Each channel of `output` at a point, without enlarging the whole."""
         channels = np.moveaxis(np.atleast_3d(self.working_output), 2, 0)

@@ -29,6 +29,7 @@ class Spread:
     def __call__(self, function: Callable[[Item], Out], items: Iterable[Item], /) -> list[Out]:
         queue = list(enumerate(items))[::-1]
         done: dict[int, Out] = {}
+        failures: list[BaseException] = []
 
         def drain() -> None:
             while True:
@@ -40,16 +41,15 @@ class Spread:
                     if self.cancel.is_set():
                         raise Cancelled
                     done[index] = function(item)
-                except BaseException:
+                except BaseException as error:
                     queue.clear()
-                    raise
+                    failures.append(error)
 
         helpers = [_pool.submit(drain) for _ in range(min(self.threads, len(queue)) - 1)]
-        try:
-            drain()
-        finally:
-            started = [helper for helper in helpers if not helper.cancel()]
-            wait(started)
-        for helper in started:
-            helper.result()
+        drain()
+        wait([helper for helper in helpers if not helper.cancel()])
+        if failures:
+            # An error left in the list would form a cycle that keeps whole layers alive.
+            del failures[1:]
+            raise failures.pop()
         return [done[index] for index in range(len(done))]

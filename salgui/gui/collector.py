@@ -13,7 +13,7 @@ class Collector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         gc.disable()
-        self._modules = self._ticks = 0
+        self._modules = self._ticks = self._quiet_from = 0
         timer = QTimer(self, interval=_INTERVAL_MS)
         timer.timeout.connect(self._collect)
         timer.start()
@@ -22,7 +22,8 @@ class Collector(QObject):
         self._ticks += 1
         if len(sys.modules) != self._modules:
             # What imports made lives for ever, and walking it would stall the window.
-            self._modules = len(sys.modules)
+            self._modules, self._quiet_from = len(sys.modules), self._ticks + 2
+        if self._ticks <= self._quiet_from:
             gc.freeze()
         else:
             gc.collect(1 if self._ticks % _TICKS_BETWEEN_FULL else 2)

@@ -1,9 +1,11 @@
 """The one object that every widget reads and changes."""
 
 import threading
+import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
@@ -22,6 +24,8 @@ from salgui.maps import Array, Key, Maps
 from salgui.picture import Picture
 from salgui.stage import Stage
 from salgui.stimuli.base import Stimulus
+
+_LARGE_RESULT_BYTES = 120 * 2**20
 
 Value = TypeVar("Value")
 Plan = Callable[[], Callable[[Result], Value] | None]
@@ -77,14 +81,15 @@ class State(QObject):
         self.probe: Cell[tuple[float, float] | None] = Cell(None, self)
         """A point of the original image."""
         self.result: Result | None = None
-        """The latest that arrived; it may be behind `pipeline` and `scene`."""
+        """The latest to arrive. While the next is computed it is behind, or None if it was large."""
         self.failure: Exception | None = None
         self.workers: list[Worker] = []
         self._cells: dict[str, Cell[Any]] = {}
         self._watchers: list[Watcher] = []
         self._epoch = 0
         self._asked = pipeline
-        self._latest: tuple[Picture, Result] | None = None
+        self._latest: tuple[str, weakref.ref[Result]] | None = None
+        self._upper_layers: list[Maps] = []
         self._frames = self.worker("Computing")
         self._loader = self.worker("Opening")
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -236,6 +241,7 @@ class State(QObject):
         self._epoch += interrupt
         visible = [watcher for watcher in self._watchers if watcher.widget.isVisible()]
         plans = [(watcher, render) for watcher in visible if (render := watcher.plan())]
+        self._make_room()
         draw = partial(render_all, plans=plans, epoch=self._epoch)
         job = partial(self._frame, self.picture, self.pipeline.value, draw)
         self._frames.submit(job, self._show, self._fail, interrupt=interrupt)
@@ -248,11 +254,11 @@ class State(QObject):
         cancel: threading.Event,
     ) -> tuple[Result, list[tuple[Watcher, Any]]]:
         latest = self._latest
-        if latest is not None and latest[0] is picture and latest[1].pipeline is pipeline:
-            result = latest[1]
-        else:
+        result = latest[1]() if latest is not None and latest[0] == picture.token else None
+        if result is None or result.pipeline is not pipeline:
+            del result
             result = self.engine.run(picture, pipeline, cancel)
-            self._latest = picture, result
+            self._latest = picture.token, weakref.ref(result)
         return result, draw(result, cancel=cancel)
 
     def _show(self, arrived: tuple[Result, list[tuple[Watcher, Any]]]) -> None:
@@ -262,10 +268,23 @@ class State(QObject):
         for watcher, frame in frames:
             if isinstance(frame, Exception):
                 self.report(frame)
-            elif watcher in self._watchers:
+            elif watcher in self._watchers and watcher.widget.isVisible():
                 watcher.show(frame)
         if is_new:
             self.computed.emit()
+        self._upper_layers = []
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Let a large result go once it is out of date, or two would be in memory at once."""
+        old, pipeline = self.result, self.pipeline.value
+        if old is None or old.nbytes < _LARGE_RESULT_BYTES:
+            return
+        same_picture = old.picture.token.startswith(self.picture.token)
+        if not same_picture or old.pipeline is not pipeline:
+            shared = takewhile(lambda slot: old.pipeline[slot] == pipeline[slot], old.layers)
+            self._upper_layers = [old.layers[slot] for slot in shared if same_picture]
+            self.result = None
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, UnknownGroup):

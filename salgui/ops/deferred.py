@@ -25,7 +25,7 @@ class DeferredPlane(Plane):
 class DeferredMaps(Maps):
     """Maps that count the memory of deferred planes without computing them."""
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
         waiting = {key: p.grid for key, p in self.items() if isinstance(p, DeferredPlane)}
         ready = {key: plane for key, plane in self.items() if key not in waiting}

@@ -16,10 +16,12 @@ from salgui.gui.widgets.controls import described, row
 from salgui.gui.widgets.image_view import ImageView, Layer, Viewport
 from salgui.gui.widgets.progress import NOTICEABLE_MS
 from salgui.gui.widgets.slider import Slider
+from salgui.maps import Shape
 
 
 class _Frame(NamedTuple):
-    result: Result
+    shape: Shape
+    is_saliency: bool
     picture: QImage
     output: QImage
     is_empty: bool
@@ -51,30 +53,29 @@ class ImagePair(QWidget):
     def _plan(self) -> Callable[[Result], _Frame]:
         def render(result: Result) -> _Frame:
             is_empty = result.pipeline.gives_saliency and not cv2.hasNonZero(result.working_output)
-            return _Frame(result, picture_image(result.picture), output_image(result), is_empty)
+            return _Frame(result.shape, result.pipeline.gives_saliency, picture_image(result.picture), output_image(result), is_empty)
 
         return render
 
     def _show(self, frame: _Frame) -> None:
         self._patience.stop()
         before, self.frame = self.frame, frame
-        result = frame.result
         if (
             before is None
             or before.picture is not frame.picture
-            or self.image.shape != result.shape
+            or self.image.shape != frame.shape
         ):
-            self.image.show_layers(result.shape, frame.picture)
-        self.result.caption = "Saliency" if result.pipeline.gives_saliency else "Perceived image"
+            self.image.show_layers(frame.shape, frame.picture)
+        self.result.caption = "Saliency" if frame.is_saliency else "Perceived image"
         self.result.notice = "Nothing stands out" if frame.is_empty else ""
-        self.opacity.setEnabled(result.pipeline.gives_saliency)
+        self.opacity.setEnabled(frame.is_saliency)
         self.redraw()
 
     def redraw(self) -> None:
         if self.frame is not None:
             opacity = self.opacity.number if self.opacity.isEnabled() else 1.0
             overlay = Layer(self.frame.output, opacity)
-            self.result.show_layers(self.frame.result.shape, self.frame.picture, overlay)
+            self.result.show_layers(self.frame.shape, self.frame.picture, overlay)
 
     def _follow_failure(self) -> None:
         if self._state.failure is not None:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtGui import QHideEvent, QImage, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from salgui.engine.comparison import OUTPUT, Comparison, compare, differing_settings, shared_layers
@@ -133,6 +133,10 @@ class CompareView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self._pinned.a.value is None:
             self._pinned.pin()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # It holds every layer of both results.
+        self.frame = None
 
     def export_figure(self) -> Callable[[Result], "Figure"]:
         """For the Export menu."""

@@ -135,7 +135,8 @@ class WeightsView(QWidget):
 
     def _edit(self, weights: Array, continuing: bool) -> None:
         stage = self._state.pipeline.value["l4"]
-        if self._key is not None and isinstance(stage, WeightTable):
+        # Just after a change of stage, the editor still shows the last one's curve.
+        if self._key and isinstance(stage, WeightTable) and len(weights) == stage.row_length():
             self._state.edit(stage.with_row(self._key, weights), continuing)
 
     def _flatten(self) -> None:

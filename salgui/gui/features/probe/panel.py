@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from salgui.engine.probe import Probe, probe
@@ -69,6 +70,10 @@ class ProbePanel(QWidget):
         parts = column(row(self.title, self._remove), self.rows, self.note, margin=7, spacing=4)
         self.setLayout(column(holding(parts, "card"), STRETCH, margin=5))
         state.watch(self, self._plan, self._show)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # It holds every layer of its result.
+        self.probe = None
 
     def _plan(self) -> Callable[[Result], tuple[Probe | None, list[Row]]]:
         point, like = self._state.probe.value, self._state.focus.value.like
