@@ -49,6 +49,11 @@ class Cache:
             if size <= limit:
                 self._recent[key] = value, size
 
+    def drop_layers(self) -> None:
+        with self._lock:
+            for key in [key for key, (value, _) in self._recent.items() if isinstance(value, Maps)]:
+                del self._recent[key]
+
     def keep_only(self, token: str) -> None:
         """Let go of everything made from other pictures."""
         with self._lock:

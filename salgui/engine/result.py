@@ -1,7 +1,7 @@
 """What a run gives: the output, and every layer on the way to it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -69,6 +69,11 @@ class Result:
     @property
     def nbytes(self) -> int:
         return sum(maps.nbytes for maps in set(self.layers.values()))
+
+    def only(self, layer: str) -> "Result":
+        """The output and at most this one layer, which lets the others' memory go."""
+        kept = {slot: maps for slot, maps in self.layers.items() if slot in (layer, "finish")}
+        return replace(self, layers=kept)
 
     def output_at(self, x: float, y: float) -> list[float]:
         """Each channel of `output` at a point, without enlarging the whole."""

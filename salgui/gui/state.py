@@ -159,8 +159,11 @@ class State(QObject):
         def fail(error: Exception) -> None:
             if even_so:
                 then()
+            self.refresh()
             self.report(error)
 
+        if not live:
+            self.let_go()
         self._loader.submit(made, show, fail, interrupt=not live)
 
     def edit(self, change: Stage | Mapping[str, Any], continuing: bool = False) -> None:
@@ -208,6 +211,11 @@ class State(QObject):
         """Redraw the watchers; the pipeline does not run again."""
         self._epoch += 1
         self._soon.start()
+
+    def let_go(self) -> None:
+        """Free a large result before other large work; the next refresh computes it again."""
+        if self.result is not None and self.result.nbytes >= _LARGE_RESULT_BYTES:
+            self.result = None
 
     def close(self) -> None:
         self._soon.stop()
@@ -278,13 +286,13 @@ class State(QObject):
     def _make_room(self) -> None:
         """Let a large result go once it is out of date, or two would be in memory at once."""
         old, pipeline = self.result, self.pipeline.value
-        if old is None or old.nbytes < _LARGE_RESULT_BYTES:
+        if old is None:
             return
         same_picture = old.picture.token.startswith(self.picture.token)
         if not same_picture or old.pipeline is not pipeline:
             shared = takewhile(lambda slot: old.pipeline[slot] == pipeline[slot], old.layers)
             self._upper_layers = [old.layers[slot] for slot in shared if same_picture]
-            self.result = None
+            self.let_go()
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, UnknownGroup):

@@ -207,7 +207,7 @@ class Window(QMainWindow):
 
     def _read(self, path: Path) -> Scene:
         if math.prod(image_shape(path)) > _HUGE_PIXELS:
-            self.state.engine.cache.keep_only("")
+            self.state.engine.cache.drop_layers()
             release_spare()
         return Scene(read_picture(path))
 

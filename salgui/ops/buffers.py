@@ -12,7 +12,7 @@ import numpy as np
 
 from salgui.maps import Array
 
-MAX_SPARE_BYTES = 80 * 2**20
+MAX_SPARE_BYTES = 64 * 2**20
 # The allocator keeps smaller blocks by itself.
 _WORTH_KEEPING = 2**17
 

@@ -151,6 +151,10 @@ class AttentionView(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.playback.set_shown(False)
         self.playback.worker.cancel()
+        # A scanpath holds every layer of its result.
+        self._prepared = None
+        self.timeline.show_run(None, QImage())
+        self._show_instant()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

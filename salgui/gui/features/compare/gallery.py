@@ -25,6 +25,7 @@ class PresetGallery(Thumbnails):
         self._worker = state.worker("Running every preset")
         self._token = ""
         self._finished.connect(self._put)
+        self._worker.busy_changed.connect(lambda busy: None if busy else state.refresh())
         self.chosen.connect(lambda index: state.pipeline.set(load_preset(preset_names()[index])))
         state.scene.changed.connect(self._fill)
         state.pipeline.changed.connect(self._mark)
@@ -49,10 +50,12 @@ class PresetGallery(Thumbnails):
             self._token = picture.token
             self.expect(preset_names(), picture.shape[1] / picture.shape[0])
         missing = [index for index in range(len(self.captions)) if index not in self.images]
+        self._state.let_go()
+        self._state.engine.cache.drop_layers()
         self._worker.submit(partial(self._run, picture, missing), lambda _: None, interrupt=True)
 
     def _run(self, picture: Picture, missing: list[int], cancel: threading.Event) -> None:
-        # Without a cache of its own, it neither grows nor pushes out the layers being tuned.
+        # Without a cache, only one preset's layers are in memory at a time.
         engine = Engine(cache_bytes=0)
         for done, index in enumerate(missing):
             self._worker.progressed.emit(done, len(missing))
@@ -62,5 +65,6 @@ class PresetGallery(Thumbnails):
             self._finished.emit(picture.token, index, shrunk(image, _WIDEST))
 
     def _put(self, token: str, index: int, image: QImage) -> None:
+        self._state.let_go()
         if token == self._token:
             self.put(index, image)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QHideEvent, QImage, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from salgui.engine.comparison import OUTPUT, Comparison, compare, differing_settings, shared_layers
@@ -134,10 +134,6 @@ class CompareView(QWidget):
         if self._pinned.a.value is None:
             self._pinned.pin()
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        # It holds every layer of both results.
-        self.frame = None
-
     def export_figure(self) -> Callable[[Result], "Figure"]:
         """For the Export menu."""
         frame = self.frame
@@ -169,19 +165,23 @@ class CompareView(QWidget):
         like, before = self._state.focus.value.like, self.frame
 
         def render(b: Result) -> Frame:
+            layer = (
+                showing.layer if showing.layer in shared_layers(pipeline, b.pipeline) else OUTPUT
+            )
             fresh = before and before.a.pipeline is pipeline and before.b.picture is b.picture
-            a = before.a if before and fresh else self._state.engine.run(picture, pipeline)
-            usable = [
-                s for s in shared_layers(pipeline, b.pipeline)[1:] if a.layers[s] and b.layers[s]
-            ]
-            layer = showing.layer if showing.layer in usable else OUTPUT
+            if before and fresh and layer in (OUTPUT, *before.a.layers):
+                a = before.a
+            else:
+                a = self._state.engine.run(picture, pipeline).only(layer)
+            if layer != OUTPUT and not (a.layers[layer] and b.layers[layer]):
+                layer = OUTPUT
             both = compare(a, b, layer, like)
             sides, scale = [both.a, both.b], both.scale
             if showing.mode == "difference":
                 change, scale = both.difference()
                 sides = [change]
             images = [rgb_image(s) if s.ndim == 3 else map_image(s, scale) for s in sides]
-            return Frame(a, b, layer, both, images, scale, picture_image(b.picture))
+            return Frame(a, b.only(layer), layer, both, images, scale, picture_image(b.picture))
 
         return render
 
