@@ -12,7 +12,7 @@ import time
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 # Whole layers are mapped and unmapped; a single map's temporaries stay on the heap, for speed.
 _SETTINGS = {_M_MMAP_THRESHOLD: 4 * 2**20, _M_TRIM_THRESHOLD: 64 * 2**20, _M_ARENA_MAX: 2}
-_TRIM_SECONDS = 1
+_TRIM_SECONDS = 0.5
 
 
 def restrain_allocator() -> None:

@@ -81,7 +81,7 @@ class State(QObject):
         self.probe: Cell[tuple[float, float] | None] = Cell(None, self)
         """A point of the original image."""
         self.result: Result | None = None
-        """The latest to arrive. While the next is computed it is behind, or None if it was large."""
+        """The latest to arrive. While the next is computed it is behind, or None if large."""
         self.failure: Exception | None = None
         self.workers: list[Worker] = []
         self._cells: dict[str, Cell[Any]] = {}

@@ -118,7 +118,6 @@ def test_all_presets_are_shown_and_one_can_be_chosen(window):
     window.state.scene.set(type(window.state.scene.value)(window.state.picture.within(128)))
     view = window.tabs.open("compare")
     QTest.mouseClick(view.modes["presets"], LEFT)
-    settle(window)
-    assert len(view.gallery.images) == len(salgui.preset_names())
+    wait_until(lambda: len(view.gallery.images) == len(salgui.preset_names()))
     QTest.mouseClick(view.gallery, LEFT, pos=view.gallery.box(1).center().toPoint())
     assert window.state.pipeline.value.name == salgui.preset_names()[1]

@@ -3,7 +3,7 @@
 import threading
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QImage, QShowEvent
 
 from salgui.engine.engine import Engine
@@ -27,12 +27,14 @@ class PresetGallery(Thumbnails):
         self._finished.connect(self._put)
         self._worker.busy_changed.connect(lambda busy: None if busy else state.refresh())
         self.chosen.connect(lambda index: state.pipeline.set(load_preset(preset_names()[index])))
-        state.scene.changed.connect(self._fill)
+        self._soon = QTimer(self, singleShot=True, interval=20)
+        self._soon.timeout.connect(self._fill)
+        state.scene.changed.connect(self._soon.start)
         state.pipeline.changed.connect(self._mark)
         self._mark()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._fill()
+        self._soon.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._worker.cancel()
@@ -44,6 +46,10 @@ class PresetGallery(Thumbnails):
 
     def _fill(self) -> None:
         if not self.isVisible():
+            return
+        if not self._state.settled:
+            # Two large results at once would not fit in memory.
+            self._soon.start()
             return
         picture = self._state.picture
         if picture.token != self._token:
@@ -65,6 +71,5 @@ class PresetGallery(Thumbnails):
             self._finished.emit(picture.token, index, shrunk(image, _WIDEST))
 
     def _put(self, token: str, index: int, image: QImage) -> None:
-        self._state.let_go()
         if token == self._token:
             self.put(index, image)
