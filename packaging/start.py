@@ -58,6 +58,8 @@ def install(for_tests):
         ],
         "pip could not install the dependencies; its message is above",
     )
+    # An editable install compiles nothing, and Python may be set not to cache what it compiles.
+    step([PYTHON, "-m", "compileall", "-q", "salgui"], "cannot compile the source files")
     for stale in VENV.glob("installed-*"):
         stale.unlink()
     done.touch()

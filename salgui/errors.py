@@ -25,3 +25,8 @@ def one_line(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return f"{type(error).__name__}: {text}"
+
+
+def printable(text: str) -> str:
+    """Text that can neither break a line nor steer a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,8 +1,10 @@
 """Bounded, described settings. Sliders, tooltips, ``--set`` and files all derive from them."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal, Self, cast, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -110,6 +112,11 @@ def named_values(settings: Mapping[str, Any] | Iterable[str]) -> list[tuple[str,
             raise SalguiError(f"the setting {setting!r} must be NAME=VALUE, such as l3.alpha=0.5")
         pairs.append((name, value.strip()))
     return pairs
+
+
+def expanded_path(typed: str | Path) -> Path:
+    """A path with its ``~`` expanded. Unlike `Path.expanduser`, an unknown home is no error."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def comma_separated(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
 
 from salgui.maps import RESULT, Array, Key, Maps, Plane
@@ -93,6 +94,10 @@ class Stage(Settings):
     def fingerprint(self) -> object:
         """Its part of a cache key. A stage that reads a file adds that file's state."""
         return type(self), self.model_dump_json()
+
+    def files_read(self) -> list[Path]:
+        """What it reads from disk, which no output may replace."""
+        return []
 
     def footprints(self, key: Key, plane: Plane) -> dict[str, Plane]:
         """The named kernels or windows behind one of its planes, as `Plane.centred`.

@@ -17,7 +17,7 @@ from salgui.engine.result import Result
 from salgui.engine.threads import Spread
 from salgui.files.atomic import suffix_among, write_text
 from salgui.files.figures import FIGURE_SUFFIXES, literal, new_figure, save_figure
-from salgui.files.presets import PresetLike, load_preset
+from salgui.files.presets import PresetLike, load_preset, load_presets
 from salgui.files.sheets import csv_text
 from salgui.maps import Array
 from salgui.parameters import Settings, parameter
@@ -153,8 +153,7 @@ def search_experiments(
     displays.
     """
     plan = Trials.parse(design)
-    listed = [presets] if isinstance(presets, str | Path | Pipeline) else presets
-    pipelines = _by_name([*map(load_preset, listed), load_preset(BASELINE)])
+    pipelines = _by_name([*load_presets(presets), load_preset(BASELINE)])
     series = [(each, condition) for each in EXPERIMENTS for condition in each.conditions]
     seeds = range(plan.seed, plan.seed + plan.trials)
     searches = [

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
 from salgui.attention import scene
 from salgui.attention.scanpath import Scanpath
 from salgui.attention.units import THRESHOLD
-from salgui.files.atomic import atomic_path, suffix_among, write_text
+from salgui.files.atomic import atomic_file, suffix_among, write_text
 from salgui.files.figures import FIGURE_SUFFIXES, literal, new_figure, save_figure
 from salgui.files.plates import draw_output
 from salgui.files.sheets import csv_text
@@ -51,9 +51,9 @@ def save_scanpath(
 
     if suffix == ".mp4":
         return write_video(path, frames(), film.FPS, inputs)
-    with atomic_path(path, inputs) as draft:
+    with atomic_file(path, inputs) as file:
         sample = np.vstack(list(film.frames(scanpath, _telling_times(scanpath))))
-        return _write_gif(draft, frames(), film.FPS, sample)
+        return _write_gif(file, frames(), film.FPS, sample)
 
 
 def scanpath_csv(scanpath: Scanpath, *, explain: bool = False) -> str:
@@ -146,7 +146,7 @@ def _telling_times(scanpath: Scanpath) -> Array:
     return np.array([shift.time_ms for shift in (*scanpath[:1], *scanpath[-1:])] or [0.0])
 
 
-def _write_gif(path: Path, frames: Iterator[Array], fps: int, sample: Array) -> None:
+def _write_gif(file: BinaryIO, frames: Iterator[Array], fps: int, sample: Array) -> None:
     """One palette for all frames keeps the file small and the image from flickering."""
     from PIL import Image
 
@@ -155,5 +155,11 @@ def _write_gif(path: Path, frames: Iterator[Array], fps: int, sample: Array) -> 
         Image.fromarray(f).quantize(palette=palette, dither=Image.Dither.NONE) for f in frames
     )
     next(images).save(
-        path, save_all=True, append_images=images, duration=1000 // fps, loop=0, optimize=False
+        file,
+        "GIF",
+        save_all=True,
+        append_images=images,
+        duration=1000 // fps,
+        loop=0,
+        optimize=False,
     )

@@ -1,5 +1,6 @@
 """The ``salgui`` program. Each module of `commands` holds a function ``command``."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -27,6 +28,8 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit. Bad input gives one line on stderr."""
+    # Imports make many objects and no garbage, so early collections only cost time.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows would otherwise pipe text in a code page that has no Greek letters.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -23,7 +23,7 @@ def run_images(
 
         def ended(problem: SalguiError | None) -> None:
             outcomes.append(problem)
-            report(len(outcomes), None)
+            report(len(outcomes), len(sources))
             if problem:
                 complain(str(problem))
 

@@ -1,7 +1,8 @@
 """The options that commands share."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 _PRESET_HELP = "A built-in preset (see `salgui presets`), a preset file or an exported PNG."
 
+ImageArgument = Annotated[Path, typer.Argument(metavar="IMAGE", help="An image.")]
 PresetOption = Annotated[
     str | None, typer.Option("--preset", "-p", metavar="NAME_OR_FILE", help=_PRESET_HELP)
 ]
@@ -35,6 +37,22 @@ PluginOption = Annotated[
 ]
 
 
+def output_option(help: str, metavar: str = "FILE") -> Any:
+    return typer.Option("--output", "-o", metavar=metavar, help=help)
+
+
+def check_outputs(
+    outputs: Iterable[str | Path | None] | None,
+    suffixes: Sequence[str],
+    *inputs: str | Path | None,
+) -> None:
+    """Refuse, before any work, outputs that could not be written. A preset may be an input too."""
+    from salgui.files.atomic import check_output
+
+    for output in filter(None, outputs or ()):
+        check_output(output, suffixes, [Path(each) for each in inputs if each])
+
+
 def load_plugins(plugins: Iterable[str] | None) -> None:
     from salgui.engine.plugins import load_plugin
 
@@ -50,7 +68,7 @@ def pipeline_from(
 
     load_plugins(plugins)
     base = load_preset("sim" if preset is None else preset)
-    pipeline = base.with_settings(settings) if settings else base
+    pipeline = base.with_settings(settings)
     for move in base.moves_to(pipeline, settings or ()):
         note(move)
     return pipeline

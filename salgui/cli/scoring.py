@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from salgui.cli.options import output_option
 from salgui.cli.terminal import complain, note, progress
 
 if TYPE_CHECKING:
@@ -27,12 +28,10 @@ MetricsOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the means and errors as JSON.")]
 OutputsOption = Annotated[
     list[str] | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE_OR_FOLDER",
-        help="Each image's scores (.csv), the means (.json), a figure (.png .svg .pdf), "
+    output_option(
+        "Each image's scores (.csv), the means (.json), a figure (.png .svg .pdf), "
         "or a folder for all of them. Repeatable.",
+        "FILE_OR_FOLDER",
     ),
 ]
 SigmaOption = Annotated[

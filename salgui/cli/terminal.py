@@ -1,17 +1,20 @@
 """Printing. Messages and progress go to stderr, which keeps stdout for results."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from salgui.errors import printable
+from salgui.progress import Progress, unreported
 
 if TYPE_CHECKING:
     from salgui.parameters import Parameter
 
 
 def note(message: str) -> None:
-    """One line of plain text. A file's name can neither break the line nor steer the terminal."""
-    print("".join(c if c.isprintable() else " " for c in message), file=sys.stderr)
+    """One line of plain text, whatever a file's name holds."""
+    print(printable(message), file=sys.stderr)
 
 
 def complain(message: str) -> None:
@@ -19,10 +22,10 @@ def complain(message: str) -> None:
 
 
 @contextmanager
-def progress(title: str, total: int | None = None) -> Iterator[Callable[[int, int | None], None]]:
+def progress(title: str, total: int | None = None) -> Iterator[Progress]:
     """Yield ``report(done, total)``, which moves a bar if stderr is a terminal."""
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield unreported
         return
     from rich import progress as bars
     from rich.console import Console
@@ -38,7 +41,7 @@ def progress(title: str, total: int | None = None) -> Iterator[Callable[[int, in
         refresh_per_second=5,
     ) as bar:
         task = bar.add_task(title, total=total)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
 
 def print_parameters(prefix: str, parameters: "Iterable[Parameter]") -> None:

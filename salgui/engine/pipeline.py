@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from salgui.engine.plugins import plugins_of
@@ -71,6 +72,10 @@ class Pipeline:
     def gives_saliency(self) -> bool:
         """False if the output is a perceived image."""
         return SALIENCY in self.traits_before(None)
+
+    @property
+    def files_read(self) -> list[Path]:
+        return [path for stage in self.stages.values() for path in stage.files_read()]
 
     def choices(self, slot: str) -> dict[type[Stage], str | None]:
         """Every stage of a slot, with the reason why it cannot follow the ones above, if any."""

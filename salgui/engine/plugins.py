@@ -15,6 +15,7 @@ from typing import Any
 
 from salgui.engine import registry
 from salgui.errors import SalguiError, one_line, unknown
+from salgui.parameters import expanded_path
 from salgui.stage import Stage
 
 ENTRY_POINT_GROUP = "salgui.plugins"
@@ -44,7 +45,7 @@ def load_plugin(source: str | Path) -> Plugin:
 
     Loading a file that has changed replaces its stages. If that fails, the earlier ones stay.
     """
-    path = Path(source).expanduser()
+    path = expanded_path(source)
     if path.suffix.casefold() != ".py":
         if source not in installed_plugins():
             raise unknown("plugin", source, [*installed_plugins(), "a .py file"])

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator
 
 from salgui.errors import SalguiError, unknown
-from salgui.maps import Key, Maps
+from salgui.maps import Key, Maps, degrees
 from salgui.parameters import comma_separated
 
 AXES = ("channel", "scale", "orientation")
@@ -21,12 +21,17 @@ class UnknownGroup(SalguiError):
 
 
 def _group(text: str) -> str:
+    """In the spelling of `groups_of`."""
     axis, _, name = (part.strip() for part in text.partition(":"))
-    if axis.casefold() not in AXES or not name:
+    axis = axis.casefold()
+    if axis not in AXES or not name or (axis == "scale" and not name.isdecimal()):
         raise ValueError("name groups such as channel:intensity, scale:2 or orientation:45")
+    if axis == "scale":
+        name = str(int(name))
     # A degree sign is hard to type in a terminal.
-    is_angle = axis.casefold() == "orientation" and name.replace(".", "", 1).isdigit()
-    return f"{axis.casefold()}:{name}{'°' if is_angle else ''}"
+    elif axis == "orientation" and name.replace(".", "", 1).isdecimal():
+        name = degrees(float(name))
+    return f"{axis}:{name}"
 
 
 _Group = Annotated[str, AfterValidator(_group)]

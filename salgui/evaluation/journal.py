@@ -18,6 +18,7 @@ from salgui.engine.plugins import plugins_of
 from salgui.errors import SalguiError
 from salgui.files.atomic import atomic_file
 from salgui.maps import Array
+from salgui.parameters import expanded_path
 
 _PACKAGE = Path(__file__).parents[1]
 _ABANDONED_SECONDS = 30 * 24 * 3600
@@ -26,7 +27,7 @@ _ABANDONED_SECONDS = 30 * 24 * 3600
 def journals_folder() -> Path:
     variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
     usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    return Path(os.path.expanduser(os.environ.get(variable) or usual), "salgui", "unfinished")  # noqa: PTH111
+    return expanded_path(os.environ.get(variable) or usual) / "salgui" / "unfinished"
 
 
 def state_of(path: Path) -> object:

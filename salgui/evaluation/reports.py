@@ -5,13 +5,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from salgui.errors import SalguiError, unknown
+from salgui.errors import printable, unknown
 from salgui.evaluation.datasets import Dataset
 from salgui.evaluation.metrics import ALL_METRICS
 from salgui.evaluation.plots import evaluation_figure, sweep_figure
 from salgui.evaluation.results import Evaluation, plain
 from salgui.evaluation.sweeps import Sweep
-from salgui.files.atomic import Inputs, refuse_inputs, suffix_among, write_text
+from salgui.files.atomic import (
+    Inputs,
+    check_output,
+    names_folder,
+    write_text,
+)
 from salgui.files.figures import FIGURE_SUFFIXES, save_figure
 from salgui.files.sheets import save_csv
 
@@ -21,7 +26,7 @@ _IN_FOLDER = ("scores.json", "scores.csv", "per_image.csv", "differences.csv", "
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """A table in plain text, with its first column to the left."""
-    rows = [["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in rows]
+    rows = [list(map(printable, row)) for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
         "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]).rstrip() for row in rows
@@ -66,17 +71,9 @@ def json_text(evaluation: Evaluation, *, references: bool = False) -> str:
 
 def report_paths(target: str | Path, inputs: Inputs = ()) -> list[Path]:
     """The files that `save_report` would write; raises if it could not."""
-    path = Path(target)
-    if _is_folder(target):
-        paths = [path / name for name in _IN_FOLDER]
-    else:
-        suffix_among(path, REPORT_SUFFIXES)
-        paths = [path]
-    existing = next(folder for folder in paths[0].absolute().parents if folder.exists())
-    if not existing.is_dir():
-        raise SalguiError(f"{existing} is not a folder")
-    for each in paths:
-        refuse_inputs(each, inputs)
+    paths = [Path(target, name) for name in _IN_FOLDER] if names_folder(target) else [Path(target)]
+    for path in paths:
+        check_output(path, REPORT_SUFFIXES, inputs)
     return paths
 
 
@@ -100,17 +97,12 @@ def save_report(
         if path.suffix.casefold() == ".json":
             write_text(path, json_text(evaluation, references=True) + "\n")
         elif path.suffix.casefold() == ".csv":
-            header, *rows = sheets[path.stem if _is_folder(target) else sheet](evaluation)
+            header, *rows = sheets[path.stem if names_folder(target) else sheet](evaluation)
             save_csv(path, header, rows)
         elif isinstance(outcome, Sweep):
             save_figure(sweep_figure(outcome), path)
         else:
             save_figure(evaluation_figure(outcome), path)
-
-
-def _is_folder(target: str | Path) -> bool:
-    path = Path(target)
-    return path.is_dir() or str(target).endswith(("/", "\\")) or not path.suffix[1:].isalpha()
 
 
 def _means(evaluation: Evaluation) -> Iterator[list[Any]]:

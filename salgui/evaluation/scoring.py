@@ -25,7 +25,7 @@ from salgui.evaluation.tally import Tally, marks_of, marks_type
 from salgui.evaluation.truth import SIGMA, Reading
 from salgui.evaluation.workers import Work
 from salgui.files.images import read_picture
-from salgui.files.presets import PresetLike, load_preset
+from salgui.files.presets import PresetLike, load_preset, load_presets
 from salgui.maps import Array
 from salgui.picture import Picture
 
@@ -86,8 +86,7 @@ def named_pipelines(
 ) -> dict[str, Pipeline]:
     if isinstance(presets, Mapping):
         return uniquely_named((name, load_preset(preset)) for name, preset in presets.items())
-    several = [presets] if isinstance(presets, str | Path | Pipeline) else presets
-    return uniquely_named((pipeline.name, pipeline) for pipeline in map(load_preset, several))
+    return uniquely_named((pipeline.name, pipeline) for pipeline in load_presets(presets))
 
 
 def uniquely_named(models: Iterable[tuple[str, Any]]) -> dict[str, Any]:

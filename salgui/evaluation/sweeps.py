@@ -23,7 +23,7 @@ from salgui.evaluation.scoring import bench_of, score_pipelines
 from salgui.evaluation.truth import SIGMA
 from salgui.files.presets import PresetLike, load_preset
 from salgui.maps import Array
-from salgui.parameters import Parameter
+from salgui.parameters import Parameter, plain_name
 from salgui.picture import Picture
 from salgui.stage import SLOTS
 
@@ -50,7 +50,7 @@ class Grid:
             raise SalguiError(f"a sweep takes one or two parameters, not {len(axes)}")
         values = {}
         for typed, given in axes.items():
-            name = typed.strip().casefold().replace("-", "_")
+            name = plain_name(typed)
             listed = values_from(pipeline, name, given) if isinstance(given, str) else given
             values[name] = _validated(pipeline, name, listed)
         if len(values) < len(axes):

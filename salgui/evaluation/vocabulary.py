@@ -2,10 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -13,12 +12,13 @@ from salgui.engine.engine import Engine
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.result import Result
 from salgui.errors import SalguiError
-from salgui.files.atomic import atomic_path, refuse_inputs, suffix_among
+from salgui.files.atomic import atomic_file, check_output
 from salgui.files.images import images_in, natural_order, read_picture
 from salgui.files.presets import PresetLike, load_preset
 from salgui.files.sheets import save_csv
 from salgui.maps import Array
 from salgui.ops.vocabulary import MAX_PROTOTYPES, Prototype, Vocabulary, bands_of
+from salgui.progress import Progress, unreported
 from salgui.stages.l5.prototypes import Prototypes
 
 SIZES = (4, 8, 12, 16)
@@ -29,7 +29,6 @@ _NO_CONTRAST = 1e-4
 Place = str | os.PathLike[str]
 Pictures = Place | Iterable[Place]
 """Image files and folders. The pictures of a folder's subfolders count too."""
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,7 @@ def learn_vocabulary(
     count: int = 400,
     seed: int = 0,
     preset: PresetLike = "hmax",
-    progress: Progress = lambda done, total: None,
+    progress: Progress = unreported,
     cancel: threading.Event | None = None,
 ) -> Vocabulary:
     """Cut prototypes of 4, 8, 12 and 16 cells at random (thesis eq. 2.15), and save them.
@@ -61,10 +60,10 @@ def learn_vocabulary(
         raise SalguiError(f"the number of prototypes must be from 1 to {MAX_PROTOTYPES:,}")
     if seed < 0:
         raise SalguiError("the seed must not be negative")
-    if output is not None:
-        suffix_among(output, (".npz",))
     pipeline, random = _with_prototypes(preset), np.random.default_rng(seed)
     files = picture_files(pictures)
+    if output is not None:
+        check_output(output, (".npz",), files)
     wanted = [SIZES[number % len(SIZES)] for number in range(count)]
     found: list[Prototype] = []
     # A picture that is too small or blank passes its share on to the others.
@@ -87,8 +86,8 @@ def learn_vocabulary(
             progress(len(found), count)
     vocabulary = Vocabulary(sorted(found, key=lambda prototype: prototype.size))
     if output is not None:
-        with atomic_path(output, files) as draft:
-            draft.write_bytes(vocabulary.to_bytes())
+        with atomic_file(output) as file:
+            file.write(vocabulary.to_bytes())
     return vocabulary
 
 
@@ -98,7 +97,7 @@ def c2_vectors(
     *,
     output: str | Path | None = None,
     preset: PresetLike = "hmax",
-    progress: Progress = lambda done, total: None,
+    progress: Progress = unreported,
     cancel: threading.Event | None = None,
 ) -> C2Vectors:
     """Describe each picture by its C2 vector, with the preset's vocabulary or another.
@@ -110,8 +109,7 @@ def c2_vectors(
         pipeline = pipeline.with_settings({"l5.vocabulary": str(vocabulary)})
     files, rows = picture_files(pictures), []
     if output is not None:
-        suffix_among(output, C2_SUFFIXES)
-        refuse_inputs(Path(output), [*files, cast(Prototypes, pipeline["l5"]).path])
+        check_output(output, C2_SUFFIXES, [*files, *pipeline.files_read])
     for file in files:
         rows.append(_run(file, pipeline, cancel, "l5").layers["l5"].extras["c2"])
         progress(len(rows), len(files))
@@ -129,7 +127,7 @@ def _save(vectors: C2Vectors, path: Path) -> None:
         rows = zip(names, vectors.y.tolist(), vectors.X, strict=True)
         save_csv(path, header, ([name, label, *values] for name, label, values in rows))
     else:
-        with atomic_path(path) as draft, draft.open("wb") as file:
+        with atomic_file(path) as file:
             np.savez(file, X=vectors.X, y=vectors.y, files=names)
 
 

@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 
 from salgui.errors import Cancelled, SalguiError, one_line
 from salgui.evaluation.datasets import Dataset
+from salgui.progress import Progress
 
 Out = TypeVar("Out")
 Task = Callable[[int, threading.Event], Out]
 """Work on one index that raises `Cancelled` soon after its event is set."""
-Progress = Callable[[int, int], None]
-"""Called with the number of images done and their total."""
 
 _CONNECT_SECONDS = 5
 _PIXELS_AT_ONCE = 40_000_000

@@ -1,8 +1,9 @@
 """Writing a file whole or not at all."""
 
 import os
+import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -10,21 +11,19 @@ from uuid import uuid4
 
 from salgui.errors import SalguiError
 
-Inputs = Iterable[Path | None]
+Inputs = Collection[Path | None]
 """Files that must not be replaced."""
 
 _OWN_FILES = "/proc/self/fd"
 
 
 @contextmanager
-def atomic_path(path: str | Path, inputs: Inputs = ()) -> Iterator[Path]:
+def _drafted(path: str | Path, inputs: Inputs) -> Iterator[Path]:
     """Yield a hidden file beside ``path``, with its suffix, that replaces it on success."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".salgui-{uuid4().hex[:12]}{Path(path).suffix}")
     try:
-        refuse_inputs(Path(path), inputs)
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise SalguiError(f"cannot write {path}: it is a folder, a device or read-only")
+        _check_writable(Path(path), inputs)
         target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         if target.exists():
@@ -39,8 +38,8 @@ def atomic_path(path: str | Path, inputs: Inputs = ()) -> Iterator[Path]:
 
 @contextmanager
 def atomic_file(path: str | Path, inputs: Inputs = ()) -> Iterator[BinaryIO]:
-    """`atomic_path` as an open file. On Linux, even a kill leaves no draft behind."""
-    with atomic_path(path, inputs) as draft:
+    """Yield a file that replaces ``path`` on success. On Linux, even a kill leaves no draft."""
+    with _drafted(path, inputs) as draft:
         try:
             nameless = os.open(draft.parent, os.O_TMPFILE | os.O_RDWR, 0o666)
         except (AttributeError, OSError):  # The system or the disk has no nameless files.
@@ -60,9 +59,35 @@ def write_text(path: str | Path, text: str, inputs: Inputs = ()) -> None:
         file.write(text.encode(errors="replace"))
 
 
+def check_output(path: str | Path, suffixes: Sequence[str], inputs: Inputs = ()) -> str:
+    """Refuse, before any work, a file that could not be written. Returns its suffix."""
+    suffix = suffix_among(path, suffixes)
+    _check_writable(Path(path), inputs)
+    return suffix
+
+
 def refuse_inputs(target: Path, inputs: Inputs) -> None:
     if target.exists() and any(p and p.exists() and target.samefile(p) for p in inputs):
         raise SalguiError(f"{target} is an input and will not be overwritten; choose another name")
+
+
+def _check_writable(path: Path, inputs: Inputs) -> None:
+    refuse_inputs(path, inputs)
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise SalguiError(f"cannot write {path}: it is a folder, a device or read-only")
+    folder = next(folder for folder in Path(os.path.realpath(path)).parents if folder.exists())
+    if not folder.is_dir():
+        raise SalguiError(f"cannot write {path}: {folder} is not a folder")
+    if not os.access(folder, os.W_OK):
+        raise SalguiError(f"cannot write {path}: {folder} is read-only")
+
+
+def names_folder(target: str | Path) -> bool:
+    """Whether an output is a folder: it is one, ends in a slash, or has no file type."""
+    if target == "":  # An unset shell variable must not fill the present folder.
+        raise SalguiError("the output's name is empty")
+    has_type = re.fullmatch(r"\.[a-z][a-z]\w{1,2}", Path(target).suffix.casefold())
+    return Path(target).is_dir() or str(target).endswith(("/", os.sep)) or not has_type
 
 
 def suffix_among(path: str | Path, suffixes: Sequence[str]) -> str:

@@ -30,8 +30,10 @@ def listed(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
-def output_paths(suffixes: Mapping[Path, str], folder: Path, tag: str) -> list[Path]:
-    """For each source, a file with its suffix that is neither an input nor another's output.
+def output_paths(
+    suffixes: Mapping[Path, str], folder: Path, tag: str, spared: Iterable[Path] = ()
+) -> list[Path]:
+    """For each source, a file with its suffix that is no source, output or ``spared`` file.
 
     It has the source's name. Sources that share a name get their type or their folder's name
     as well. An output that lies beside its source gets ``tag``, to spare the files there.
@@ -40,7 +42,7 @@ def output_paths(suffixes: Mapping[Path, str], folder: Path, tag: str) -> list[P
     parents = [source.parent.resolve() for source in sources]
     stems = Counter(source.stem.casefold() for source in sources)
     siblings = Counter(zip(parents, (source.stem.casefold() for source in sources), strict=True))
-    taken = set(map(_identity, sources))
+    taken = set(map(_identity, [*sources, *spared]))
     outputs = []
     for source, parent in zip(sources, parents, strict=True):
         beside = siblings[parent, source.stem.casefold()]

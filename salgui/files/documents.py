@@ -36,11 +36,16 @@ def document_text(data: Mapping[str, Any], what: str, version: int) -> str:
     return tomli_w.dumps({"format": f"salgui-{what}", "version": version, **data})
 
 
-def read_text(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
+def check_is_file(path: Path, what: str) -> None:
+    """Reading a device or a pipe might never end."""
     if path.exists() and not path.is_file():
-        raise SalguiError("this is a folder or a device, not a file")
-    if path.stat().st_size > limit:
-        raise SalguiError(f"larger than the limit of {limit // 2**20} MB")
+        raise SalguiError(f"this is a folder or a device, not {what}")
+
+
+def read_text(path: Path) -> str:
+    check_is_file(path, "a file")
+    if path.stat().st_size > MAX_DOCUMENT_BYTES:
+        raise SalguiError(f"larger than the limit of {MAX_DOCUMENT_BYTES // 2**20} MB")
     return path.read_text(encoding="utf-8-sig")
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from salgui.errors import SalguiError
 from salgui.files import pixels
-from salgui.files.documents import naming
+from salgui.files.documents import check_is_file, naming
 from salgui.maps import Array, Shape
 from salgui.picture import Picture
 
@@ -102,8 +102,7 @@ def natural_order(name: str) -> tuple[list[Any], str]:
 def _reading(path: Path) -> Iterator[bytes]:
     """Yield the first bytes, and turn whatever a decoder raises into one line."""
     with naming(path):
-        if path.exists() and not path.is_file():
-            raise SalguiError("this is a folder or a device, not an image file")
+        check_is_file(path, "an image file")
         with path.open("rb") as file:
             header = file.read(32)
         if not header:

@@ -105,9 +105,9 @@ def layer_figure(result: Result, layer: str, channel: str | None = None) -> "Fig
     maps = layer_of(result, layer)
     if not maps:
         raise SalguiError(f"{_layer_title(result, layer)} has no maps to draw")
-    if channel is not None and channel not in maps.channels:
+    keys = [key for key in maps if channel is None or key.channel.casefold() == channel.casefold()]
+    if not keys:
         raise unknown("channel", channel, maps.channels)
-    keys = [key for key in maps if channel in (None, key.channel)]
     several = len({key.channel for key in keys}) > 1
     # Where a channel is a single map, channels go across instead of scales.
     across = len({key.channel for key in keys}) == len(keys)

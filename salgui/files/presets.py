@@ -1,5 +1,6 @@
 """Presets: pipelines stored as TOML, in a file of their own or inside an exported PNG."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +41,11 @@ def load_preset(preset: PresetLike) -> Pipeline:
         if path.suffix or path.is_file():
             return parse_preset(read_text(path), path.stem)
     raise unknown("preset", preset, (*preset_names(), "or a .toml file"))
+
+
+def load_presets(presets: PresetLike | Iterable[PresetLike]) -> list[Pipeline]:
+    """From one preset or several."""
+    return list(map(load_preset, [presets] if isinstance(presets, PresetLike) else presets))
 
 
 def save_preset(pipeline: Pipeline, path: str | Path) -> None:

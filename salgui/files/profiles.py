@@ -9,6 +9,8 @@ from salgui.files.atomic import Inputs, suffix_among
 from salgui.files.figures import FIGURE_SUFFIXES, new_figure, save_figure
 from salgui.files.sheets import save_csv
 
+PROFILE_SUFFIXES = (".csv", *FIGURE_SUFFIXES)
+
 
 def profile_table(profile: Profile) -> tuple[list[str], list[list[float]]]:
     """A header, and a row per sample."""
@@ -20,7 +22,7 @@ def profile_table(profile: Profile) -> tuple[list[str], list[list[float]]]:
 
 def save_profile(profile: Profile, path: str | Path, inputs: Inputs = ()) -> None:
     """Write its numbers as CSV, or a figure with a panel per channel as PNG, SVG or PDF."""
-    if suffix_among(path, (".csv", *FIGURE_SUFFIXES)) == ".csv":
+    if suffix_among(path, PROFILE_SUFFIXES) == ".csv":
         save_csv(path, *profile_table(profile), inputs)
         return
     channels = _channels(profile)

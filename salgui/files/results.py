@@ -103,7 +103,7 @@ def save_layer(result: Result, layer: str, path: str | Path, inputs: Inputs = ()
         "settings": preset_text(result.pipeline),
         "version": LAYER_VERSION,
     }
-    with atomic_file(path, (result.picture.path, *inputs)) as file:
+    with atomic_file(path, (result.picture.path, *result.pipeline.files_read, *inputs)) as file:
         if suffix == ".npz":
             np.savez(file, **variables)
         else:

@@ -16,7 +16,7 @@ import numpy as np
 
 from salgui.errors import SalguiError
 from salgui.files.atomic import Inputs, atomic_file, suffix_among
-from salgui.files.documents import naming
+from salgui.files.documents import check_is_file, naming
 from salgui.files.pixels import check_size
 from salgui.maps import Array
 from salgui.picture import Picture
@@ -109,8 +109,7 @@ class Video:
         import av
 
         with naming(self.path):
-            if self.path.exists() and not self.path.is_file():
-                raise SalguiError("this is a folder or a device, not a video file")
+            check_is_file(self.path, "a video file")
             if not self.path.stat().st_size:
                 raise SalguiError("the file is empty")
             try:

@@ -2,15 +2,15 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 
 from salgui.engine.engine import Engine
+from salgui.engine.pipeline import Changes
 from salgui.engine.result import Result
 from salgui.errors import SalguiError
 from salgui.files.atomic import atomic_file, suffix_among
@@ -18,14 +18,13 @@ from salgui.files.presets import PresetLike, load_preset
 from salgui.files.video import Video, write_timed_video
 from salgui.maps import Array
 from salgui.ops.colourmaps import Scale
+from salgui.progress import Progress, unreported
 
 VIDEO_RESULT_SUFFIXES = (".mp4", ".npy")
 
-Changes = Mapping[str, Any] | Iterable[str]
-
 
 def run_video(
-    path: str | os.PathLike[str], preset: PresetLike = "sim", settings: Changes = ()
+    path: str | os.PathLike[str], preset: PresetLike = "sim", settings: Changes = None
 ) -> Iterator[tuple[float, Result]]:
     """Yield each frame's time in seconds and its result, one at a time.
 
@@ -45,13 +44,13 @@ def save_video(
     preset: PresetLike = "sim",
     *,
     overlay: float | None = None,
-    report: Callable[[int, int | None], object] = lambda done, total: None,
+    progress: Progress = unreported,
     cancel: threading.Event | None = None,
 ) -> None:
     """Save every frame's output: as an MP4, or as one float32 NPY array with frames first.
 
     Saliency is grey in an MP4, or in false colour over the frame if ``overlay`` gives an opacity.
-    ``report`` hears of the frames done and the number expected.
+    ``progress`` hears of the frames done and the number expected.
     """
     suffix = suffix_among(target, VIDEO_RESULT_SUFFIXES if overlay is None else (".mp4",))
     pipeline, video, engine = load_preset(preset), Video(source), Engine(cache_bytes=0)
@@ -66,7 +65,7 @@ def save_video(
                     output, picture.pixels, overlay if pipeline.gives_saliency else None
                 )
             yield frame.time, output
-            report(done, max(done, expected) if expected else None)
+            progress(done, max(done, expected) if expected else 0)
 
     if suffix == ".mp4":
         write_timed_video(target, outputs(), video.fps, [video.path])

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import salgui
 from salgui.errors import SalguiError
+from salgui.files.presets import load_preset
 from salgui.maps import RESULT, Plane
 from salgui.ops.blur import gaussian_blur
 
@@ -71,3 +72,8 @@ def test_the_blur_matches_a_gaussian(sigma):
     wave = np.tile(np.cos(np.pi * (np.arange(400) + 0.5) / 100), (300, 1)).astype(np.float32)
     gain = np.exp(-0.5 * (np.pi / 100 * sigma) ** 2)
     np.testing.assert_allclose(gaussian_blur(wave, sigma), gain * wave, atol=0.01)
+
+
+def test_groups_are_taken_however_their_numbers_are_written():
+    pipeline = load_preset("asim").with_settings("solo=Scale:02, orientation:45.0")
+    assert pipeline.options.solo == ("scale:2", "orientation:45°")

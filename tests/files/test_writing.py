@@ -9,17 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from salgui.errors import SalguiError
-from salgui.files.atomic import atomic_file, atomic_path, write_text
+from salgui.files.atomic import atomic_file, write_text
 from salgui.files.sheets import csv_text
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and permission bits")
 
 
-@pytest.mark.parametrize("writer", [atomic_file, atomic_path])
-def test_a_failed_write_keeps_the_old_file(tmp_path, writer):
+@pytest.mark.parametrize("nameless_files", [True, False])
+def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch, nameless_files):
+    if not nameless_files:
+        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+
     def fail():
-        with writer(tmp_path / "a.txt") as draft:
-            draft.write(b"half") if writer is atomic_file else draft.write_bytes(b"half")
+        with atomic_file(tmp_path / "a.txt") as file:
+            file.write(b"half")
             raise OSError(28, "No space left on device")
 
     write_text(tmp_path / "a.txt", "old")

@@ -134,7 +134,7 @@ def test_a_frame_in_which_nothing_moved_is_like_a_still(preset):
 def test_saved_files_hold_the_library_s_numbers(tmp_path, film):
     outputs = np.array([result.output for _, result in run_video(film, "itti-koch")])
     reports = []
-    save_video(film, tmp_path / "a.npy", "itti-koch", report=lambda *pair: reports.append(pair))
+    save_video(film, tmp_path / "a.npy", "itti-koch", progress=lambda *pair: reports.append(pair))
     save_video(film, tmp_path / "a.mp4", "itti-koch")
     assert np.array_equal(np.load(tmp_path / "a.npy"), outputs)
     assert reports[-1] == (30, 30)
@@ -148,7 +148,7 @@ def test_saving_spares_the_source_and_leaves_nothing_when_stopped(tmp_path, film
     cancel = threading.Event()
     with pytest.raises(Cancelled):
         save_video(
-            film, tmp_path / "a.mp4", "centre", report=lambda *_: cancel.set(), cancel=cancel
+            film, tmp_path / "a.mp4", "centre", progress=lambda *_: cancel.set(), cancel=cancel
         )
     with pytest.raises(SalguiError, match="no frames"):
         write_video(tmp_path / "a.mp4", [], 30)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import PluginOption, PresetOption, SetOption, output_option, pipeline_from
 from salgui.cli.terminal import note, progress
 
 
@@ -13,7 +13,7 @@ def command(
     pictures: Annotated[
         list[Path], typer.Argument(help="Images or folders. A picture's folder is its label.")
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The .npz or .csv file to write.")],
+    output: Annotated[Path, output_option("The .npz or .csv file to write.")],
     vocabulary: Annotated[
         Path | None, typer.Option(help="A file from `salgui vocabulary`. Default: the preset's.")
     ] = None,

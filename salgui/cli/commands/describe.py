@@ -6,17 +6,21 @@ from typing import Annotated
 import typer
 
 from salgui.cli.batches import run_images
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import (
+    PluginOption,
+    PresetOption,
+    SetOption,
+    check_outputs,
+    output_option,
+    pipeline_from,
+)
 
 
 def command(
     images: Annotated[
         list[Path], typer.Argument(metavar="IMAGE...", help="Images, or folders of images.")
     ],
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .csv file; by default, stdout."),
-    ] = None,
+    output: Annotated[Path | None, output_option("A .csv file; by default, stdout.")] = None,
     preset: PresetOption = "asim",
     settings: SetOption = None,
     plugins: PluginOption = None,
@@ -27,8 +31,7 @@ def command(
         bool, typer.Option("--per-map", help="Keep channels and orientations apart.")
     ] = False,
 ) -> None:
-    """Write each image's histogram of visual words, as a row of CSV."""
-    from salgui.files.atomic import refuse_inputs, suffix_among
+    """Count each image's visual words, as a row of CSV."""
     from salgui.files.batch import listed
     from salgui.files.descriptors import describe, descriptor_table, save_descriptors
     from salgui.files.sheets import csv_text
@@ -37,9 +40,7 @@ def command(
     pipeline, sources = pipeline_from(preset, settings, plugins), listed(images)
     if bins is not None:
         VisualCodes.parse({"bins": bins})
-    if output:
-        suffix_among(output, (".csv",))
-        refuse_inputs(output, sources)
+    check_outputs([output], (".csv",), *sources, preset)
     found: dict[Path, Descriptor] = {}
     failed = run_images(
         sources,

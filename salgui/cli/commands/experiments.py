@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from salgui.cli.options import PluginOption, PresetsOption, SetOption, pipeline_from
+from salgui.cli.options import (
+    PluginOption,
+    PresetsOption,
+    SetOption,
+    check_outputs,
+    output_option,
+    pipeline_from,
+)
 from salgui.cli.terminal import progress
 
 
@@ -18,25 +25,17 @@ def command(
     seed: Annotated[int, typer.Option(metavar="N", help="The first display's seed.")] = 0,
     outputs: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Also save the table (.csv) or the plots (.png, .svg, .pdf). Repeatable.",
-        ),
+        output_option("Also save the table (.csv) or the plots (.png, .svg, .pdf). Repeatable."),
     ] = None,
 ) -> None:
-    """Run the visual search experiments and print the shifts to the target as CSV.
+    """Count the shifts to the target in visual search, as CSV.
 
     Set size and noise are varied. The model is itti-koch by default; sfc runs beside it.
     """
     from salgui.attention.experiments import EXPERIMENT_SUFFIXES, search_experiments
     from salgui.attention.scanpath import DEFAULT_PRESET
-    from salgui.files.atomic import refuse_inputs, suffix_among
 
-    for path in outputs or ():
-        suffix_among(path, EXPERIMENT_SUFFIXES)
-        refuse_inputs(path, map(Path, presets or ()))
+    check_outputs(outputs, EXPERIMENT_SUFFIXES, *presets or ())
     pipelines = [pipeline_from(name, settings, plugins) for name in presets or [DEFAULT_PRESET]]
     with progress("Searching") as report:
         findings = search_experiments(pipelines, trials=trials, seed=seed, progress=report)

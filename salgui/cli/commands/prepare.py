@@ -4,7 +4,7 @@ from salgui.cli.terminal import progress
 
 
 def command() -> None:
-    """Compile every model's loops now, so that none pauses on its first use. Needed once."""
+    """Compile every model once, so that none pauses on first use."""
     from salgui.attention.scanpath import scan
     from salgui.files.presets import preset_names
     from salgui.files.samples import SAMPLES, sample

@@ -1,23 +1,22 @@
 """``salgui probe``."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import ImageArgument, PluginOption, PresetOption, SetOption, pipeline_from
 from salgui.cli.terminal import note
 
 
 def command(
-    image: Annotated[Path, typer.Argument(help="The picture.")],
+    image: ImageArgument,
     x: Annotated[float, typer.Argument(help="0-based column.")],
     y: Annotated[float, typer.Argument(help="0-based row.")],
     preset: PresetOption = None,
     settings: SetOption = None,
     plugins: PluginOption = None,
 ) -> None:
-    """Say why a point is salient: each map's contribution, as CSV, largest first."""
+    """Say why a point is salient: each map's part, as CSV."""
     from salgui.engine.probe import probe
     from salgui.files.sheets import csv_text
     from salgui.library import run

@@ -5,11 +5,18 @@ from typing import Annotated
 
 import typer
 
-from salgui.cli.options import PluginOption, SetOption, pipeline_from
+from salgui.cli.options import (
+    ImageArgument,
+    PluginOption,
+    SetOption,
+    check_outputs,
+    output_option,
+    pipeline_from,
+)
 
 
 def command(
-    image: Annotated[Path, typer.Argument(help="The picture.")],
+    image: ImageArgument,
     line: Annotated[
         tuple[float, float, float, float] | None,
         typer.Option(metavar="X1 Y1 X2 Y2", help="0-based pixels; by default the middle row."),
@@ -19,17 +26,15 @@ def command(
     ] = "ciwam",
     settings: SetOption = None,
     plugins: PluginOption = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .png, .svg or .pdf file."),
-    ] = None,
+    output: Annotated[Path | None, output_option("A .csv, .png, .svg or .pdf file.")] = None,
 ) -> None:
-    """Give the physical and the perceived image along a line, as CSV or a figure."""
+    """Trace the physical and the perceived image along a line."""
     from salgui.engine.perception import line_profile
-    from salgui.files.profiles import profile_table, save_profile
+    from salgui.files.profiles import PROFILE_SUFFIXES, profile_table, save_profile
     from salgui.files.sheets import csv_text
     from salgui.library import run
 
+    check_outputs([output], PROFILE_SUFFIXES, image, preset)
     result = run(image, pipeline_from(preset, settings, plugins))
     height, width = result.shape
     x1, y1, x2, y2 = line or (0, height // 2, width - 1, height // 2)
@@ -37,4 +42,4 @@ def command(
     if output is None:
         typer.echo(csv_text(*profile_table(profile)), nl=False)
     else:
-        save_profile(profile, output, [image])
+        save_profile(profile, output)

@@ -28,7 +28,7 @@ def command(
     *,
     import_options: "ImportOptions",
 ) -> None:
-    """Regenerate the thesis's tables 4.1 to 4.6 and 4.8, beside the printed figures."""
+    """Regenerate the thesis's tables, beside the printed figures."""
     from salgui.evaluation.reproduction import reproduce
     from salgui.evaluation.thesis_tables import TABLES
 

@@ -1,6 +1,5 @@
 """``salgui run``."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from salgui.cli.batches import run_images
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import PluginOption, PresetOption, SetOption, output_option, pipeline_from
 from salgui.cli.terminal import complain, note, progress
 from salgui.errors import SalguiError, unknown
 
@@ -28,12 +27,10 @@ def command(
     ],
     output: Annotated[
         str,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE_OR_FOLDER",
-            help="A folder; or a .png, .tif, .npy or .mat file for one image, .mp4 or .npy for "
+        output_option(
+            "A folder; or a .png, .tif, .npy or .mat file for one image, .mp4 or .npy for "
             "one video.",
+            "FILE_OR_FOLDER",
         ),
     ],
     preset: PresetOption = None,
@@ -74,7 +71,8 @@ def command(
     if videos and (layer or (figure or "result").casefold() != "result"):
         raise SalguiError(f"{videos[0]}: a video gives only its output, or --figure result")
     offered = dict.fromkeys(sources, suffixes) | dict.fromkeys(videos, VIDEO_RESULT_SUFFIXES)
-    targets = _targets(offered, output, file_type, pipeline.name)
+    spared = [Path(preset or ""), *pipeline.files_read]
+    targets = _targets(offered, output, file_type, pipeline.name, spared)
     stills = [source for source in sources if source not in videos]
     failed = run_images(stills, pipeline, lambda source, result: save(result, targets[source]))
     failed += sum(not _run_video(v, targets[v], pipeline, overlaid=bool(figure)) for v in videos)
@@ -107,29 +105,32 @@ def _saver(
 
 
 def _targets(
-    offered: dict[Path, tuple[str, ...]], output: str, file_type: str | None, name: str
+    offered: dict[Path, tuple[str, ...]],
+    output: str,
+    file_type: str | None,
+    name: str,
+    spared: list[Path],
 ) -> dict[Path, Path]:
-    """Each source's output file, given the file types on offer for it."""
-    from salgui.files.atomic import refuse_inputs, suffix_among
+    """Each source's output file, given the file types on offer. None is one of ``spared``."""
+    from salgui.files.atomic import check_output, names_folder
     from salgui.files.batch import output_paths
 
     path, asked = Path(output), file_type and "." + file_type.lstrip(".").casefold()
     for suffixes in offered.values():
         if asked and asked not in suffixes:
             raise unknown("format", file_type, (each[1:] for each in suffixes))
-    looks_like_file = re.fullmatch(r"\.[a-z][a-z]\w{1,2}", path.suffix.casefold())
-    if path.is_dir() or output.endswith(("/", os.sep)) or not looks_like_file:
+    if names_folder(output):
         if path.exists() and not path.is_dir():
             raise SalguiError(f"{path} is not a folder")
         tag = "-".join(re.findall(r"\w+", name))[:40] or "result"
         chosen = {source: asked or suffixes[0] for source, suffixes in offered.items()}
-        return dict(zip(offered, output_paths(chosen, path, tag), strict=True))
+        return dict(zip(offered, output_paths(chosen, path, tag, spared), strict=True))
     if len(offered) > 1:
         raise SalguiError(f"{len(offered)} inputs cannot go into one file; give -o a folder")
     ((source, suffixes),) = offered.items()
-    refuse_inputs(path, [source])
+    suffix = check_output(path, suffixes, [source, *spared])
     # Four characters make .tif and .tiff the same.
-    if suffix_among(path, suffixes)[:4] != (asked or path.suffix.casefold())[:4]:
+    if asked and asked[:4] != suffix[:4]:
         raise SalguiError(f"--format {file_type} does not match {path}")
     return {source: path}
 
@@ -142,7 +143,7 @@ def _run_video(source: Path, target: Path, pipeline: "Pipeline", *, overlaid: bo
     try:
         with progress(source.name) as report:
             overlay = _VIDEO_OVERLAY if overlaid else None
-            save_video(source, target, pipeline, overlay=overlay, report=report)
+            save_video(source, target, pipeline, overlay=overlay, progress=report)
     except SalguiError as error:
         complain(str(about(source, error)))
         return False

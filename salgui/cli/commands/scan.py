@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import (
+    ImageArgument,
+    PluginOption,
+    PresetOption,
+    SetOption,
+    check_outputs,
+    output_option,
+    pipeline_from,
+)
 from salgui.cli.terminal import note, progress
 from salgui.errors import SalguiError
 
@@ -21,7 +29,7 @@ def _option(metavar: str, help: str, *names: str) -> Any:
 
 def command(
     context: typer.Context,
-    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="An image.")],
+    image: ImageArgument,
     preset: PresetOption = None,
     shifts: Annotated[
         str | None, _option("N", "The number of shifts; 10 by default.", "-n", "--shifts")
@@ -53,26 +61,21 @@ def command(
     ] = False,
     outputs: Annotated[
         list[Path] | None,
-        _option(
-            "FILE",
-            "Also save a .csv, .png, .svg, .pdf, .gif or .mp4. Repeatable.",
-            "-o",
-            "--output",
-        ),
+        output_option("Also save a .csv, .png, .svg, .pdf, .gif or .mp4. Repeatable."),
     ] = None,
 ) -> None:
-    """Print the shifts of attention over an image as CSV. The model is itti-koch by default."""
+    """Print the shifts of attention over an image, as CSV.
+
+    The model is itti-koch by default.
+    """
     from salgui.attention.exports import SCANPATH_SUFFIXES, save_scanpath, scanpath_csv
     from salgui.attention.scanpath import DEFAULT_PRESET, attend
     from salgui.attention.settings import BOOST, MASK, Attention
-    from salgui.files.atomic import refuse_inputs, suffix_among
     from salgui.library import run
 
     given = {name: context.params.get(name) for name in Attention.parameters()}
     attention = Attention.parse({name: v for name, v in given.items() if v is not None}, "--")
-    for path in outputs or ():
-        suffix_among(path, SCANPATH_SUFFIXES)
-        refuse_inputs(path, [image, Path(preset) if preset else None])
+    check_outputs(outputs, SCANPATH_SUFFIXES, image, preset)
     result = run(image, pipeline_from(preset or DEFAULT_PRESET, settings, plugins))
     painted = [_dab(text, BOOST, result.shape) for text in boost or ()]
     painted += [_dab(text, MASK, result.shape) for text in mask or ()]

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from salgui.cli.options import output_option
 from salgui.cli.terminal import print_parameters
 from salgui.errors import SalguiError
 
@@ -20,16 +21,12 @@ def command(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .png, .tif, .npy or .mat file; without one, the parameters are listed.",
-        ),
+        output_option("A .png, .tif, .npy or .mat file; without one, the parameters are listed."),
     ] = None,
 ) -> None:
     """Draw a generated display to a file, or list the displays."""
     from salgui.files.results import save_array
+    from salgui.parameters import plain_name
     from salgui.stimuli.base import stimulus_class, stimulus_classes
 
     if output is None and not settings and kind is None:
@@ -39,7 +36,7 @@ def command(
     chosen = stimulus_class((kind or "").strip().casefold())
     if output is not None:
         pairs = (setting.partition("=")[::2] for setting in settings or ())
-        values = {name.strip().casefold().replace("-", "_"): value for name, value in pairs}
+        values = {plain_name(name): value for name, value in pairs}
         save_array(chosen.parse(values).draw().picture.pixels, output)
     elif settings:
         raise SalguiError("name the file to write with -o FILE")

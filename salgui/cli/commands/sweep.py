@@ -7,7 +7,7 @@ import typer
 
 from salgui.cli import scoring
 from salgui.cli.dataset_options import with_import_options
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import PluginOption, PresetOption, SetOption, check_outputs, pipeline_from
 from salgui.cli.terminal import note, progress
 from salgui.errors import SalguiError
 
@@ -62,7 +62,7 @@ def command(
         raise SalguiError("--vary names the same parameter twice")
     grid = Grid.of(pipeline, axes)
     if source.is_file():
-        _save_thumbnails(source, grid, outputs, [source, Path(preset or "")])
+        _save_thumbnails(source, grid, outputs, preset)
         return
     dataset = scoring.opened(source, import_options)
     inputs = scoring.protected(dataset, outputs, preset or "")
@@ -73,23 +73,21 @@ def command(
 
 
 def _save_thumbnails(
-    image: Path, grid: "Grid", outputs: list[str] | None, inputs: list[Path]
+    image: Path, grid: "Grid", outputs: list[str] | None, preset: str | None
 ) -> None:
     from salgui.evaluation.plots import thumbnails_figure
     from salgui.evaluation.sweeps import thumbnails
-    from salgui.files.atomic import suffix_among
     from salgui.files.figures import FIGURE_SUFFIXES, save_figure
     from salgui.files.images import read_picture
 
     picture = read_picture(image)
     if not outputs:
         raise SalguiError("a sweep of one image gives a figure; name it, as in -o sweep.png")
-    for output in outputs:
-        suffix_among(output, FIGURE_SUFFIXES)
+    check_outputs(outputs, FIGURE_SUFFIXES, image, preset)
     made = {}
     with progress(image.name, len(grid.cells)) as report:
         for name, thumbnail in thumbnails(picture, grid, _THUMBNAIL_PIXELS // max(grid.shape)):
             made[name] = thumbnail
-            report(len(made), None)
+            report(len(made), len(grid.cells))
     for output in outputs:
-        save_figure(thumbnails_figure(grid, made), output, inputs)
+        save_figure(thumbnails_figure(grid, made), output)

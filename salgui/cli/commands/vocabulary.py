@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import PluginOption, PresetOption, SetOption, output_option, pipeline_from
 from salgui.cli.terminal import note, progress
 
 
 def command(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The .npz file to write.")],
+    output: Annotated[Path, output_option("The .npz file to write.")],
     pictures: Annotated[
         list[Path] | None,
         typer.Argument(help="Images or folders, with their subfolders. Default: the samples."),
@@ -21,7 +21,7 @@ def command(
     settings: SetOption = None,
     plugins: PluginOption = None,
 ) -> None:
-    """Learn an HMAX vocabulary: prototypes cut at random from pictures."""
+    """Cut an HMAX vocabulary of prototypes from pictures."""
     from salgui.evaluation.vocabulary import learn_vocabulary
     from salgui.files.samples import SAMPLES, sample_path
 

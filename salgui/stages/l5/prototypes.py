@@ -12,7 +12,7 @@ from salgui.ops.buffers import frozen
 from salgui.ops.matching import Matcher, single_threaded_products
 from salgui.ops.pooling import strongest
 from salgui.ops.vocabulary import Band, Prototype, Vocabulary, bands_of, read_vocabulary
-from salgui.parameters import parameter
+from salgui.parameters import expanded_path, parameter
 from salgui.stage import Context, Stage
 from salgui.stages.l3.c1 import POOLED
 from salgui.traits import POSITIVE, SCALES, UNIT, Trait
@@ -73,11 +73,14 @@ class Prototypes(Stage):
     @classmethod
     def _absolute(cls, path: str) -> str:
         # A saved preset must find the file from any folder.
-        return str(Path(path).expanduser().absolute()) if path else ""
+        return str(expanded_path(path).absolute()) if path else ""
 
     @property
     def path(self) -> Path:
         return Path(self.vocabulary or BUILT_IN_VOCABULARY)
+
+    def files_read(self) -> list[Path]:
+        return [self.path]
 
     def fingerprint(self) -> object:
         return super().fingerprint(), self._file_state()

@@ -14,7 +14,7 @@ from salgui.evaluation.datasets.tables.eyelink import asc_rows, is_asc
 from salgui.evaluation.datasets.tables.numbers import numbers
 from salgui.evaluation.datasets.tables.text import MAX_ROWS, MAX_SAMPLES, blocks, check_size
 from salgui.evaluation.datasets.tables.workbooks import workbook_sheets
-from salgui.files.documents import naming
+from salgui.files.documents import check_is_file, naming
 
 PLACEMENT = ("left", "top", "width", "height", "anchor")
 _NAMES = ("image", "observer", "trial")
@@ -49,8 +49,7 @@ def read_tables(path: Path, chosen: Mapping[str, str]) -> list[Table]:
 
 
 def _read(path: Path, chosen: Mapping[str, str]) -> list[Table]:
-    if path.exists() and not path.is_file():
-        raise SalguiError("this is a folder or a device, not a table")
+    check_is_file(path, "a table")
     with path.open("rb") as file:
         is_workbook = file.read(4) in _WORKBOOK_MARKS
     if is_workbook:

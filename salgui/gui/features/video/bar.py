@@ -110,7 +110,7 @@ class VideoBar(QFrame):
             target,
             state.pipeline.value,
             overlay=None if raw else self._window.layers.pair.opacity.number,
-            report=lambda done, total: self._saving.progressed.emit(done, total or 0),
+            progress=self._saving.progressed.emit,
         )
         if self.player.playing:
             self.player.toggle()
