@@ -128,6 +128,8 @@ class ReadOut(Stage):
     slot = "readout"
     provides: ClassVar[tuple[Trait, ...]] = (SALIENCY,)
     keeps_layout = False
+    output_title: ClassVar[str] = "Saliency"
+    """What captions call the result."""
     apportioning: ClassVar[str] = (
         "This read-out is not a sum, so its value is shared out in proportion to the size of "
         "each map's value at this point."

@@ -78,7 +78,7 @@ def scanpath_figure(scanpath: Scanpath) -> "Figure":
     axes = figure.subplot_mosaic("ab;cc", height_ratios=[height, 1.8])
     pixels = scene.tinted(result.picture.bytes(), scanpath.priority)
     axes["a"].imshow(pixels, extent=draw_output(axes["b"], result).get_extent())
-    titles = result.picture.name, f"Saliency: {result.pipeline.name}"
+    titles = result.picture.name, f"{result.pipeline.output_title}: {result.pipeline.name}"
     for name, title in zip("ab", titles, strict=True):
         axes[name].set(title=literal(title), xlabel="x (px)", ylabel="y (px)", autoscale_on=False)
         _draw_scanpath(axes[name], scanpath)

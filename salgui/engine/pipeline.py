@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from salgui.engine.plugins import plugins_of
 from salgui.engine.registry import stage_class, stages_for
 from salgui.engine.selection import Groups
 from salgui.errors import SalguiError, unknown
 from salgui.parameters import Parameter, Settings, named_values, parameter, plain_name
-from salgui.stage import SLOTS, Stage
+from salgui.stage import SLOTS, ReadOut, Stage
 from salgui.traits import PERCEIVED, SALIENCY, Trait
 
 Changes = Mapping[str, Any] | Iterable[str] | None
@@ -76,6 +76,10 @@ class Pipeline:
     @property
     def files_read(self) -> list[Path]:
         return [path for stage in self.stages.values() for path in stage.files_read()]
+
+    @property
+    def output_title(self) -> str:
+        return cast(ReadOut, self["readout"]).output_title
 
     def choices(self, slot: str) -> dict[type[Stage], str | None]:
         """Every stage of a slot, with the reason why it cannot follow the ones above, if any."""

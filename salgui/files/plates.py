@@ -75,7 +75,7 @@ def result_figure(result: Result, overlay: float = 1.0) -> "Figure":
     if overlay < 1:
         draw_picture(right, result)
     shown = draw_output(right, result, overlay)
-    right.set_title(literal(f"{_output_title(result)}: {preset_title(result.pipeline)}"))
+    right.set_title(literal(f"{result.pipeline.output_title}: {preset_title(result.pipeline)}"))
     if result.pipeline.gives_saliency:
         from matplotlib.cm import ScalarMappable
 
@@ -179,7 +179,7 @@ def overview_figure(result: Result) -> "Figure":
     if result.pipeline.gives_saliency:
         figure.colorbar(shown, cax=last.inset_axes((1.03, 0, 0.04, 1)))
     readout = result.pipeline["readout"].title
-    last.set_title(literal(f"{_output_title(result)}\n{readout}"), fontsize=11)
+    last.set_title(literal(f"{result.pipeline.output_title}\n{readout}"), fontsize=11)
     for axes in (first, *middle, last):
         axes.set(xticks=[], yticks=[])
     return figure
@@ -276,7 +276,3 @@ def _aspect(shape: Shape) -> float:
 def _layer_title(result: Result, layer: str) -> str:
     stage = result.pipeline[layer]
     return f"{SLOTS[layer]}: {stage.title or stage.kind}"
-
-
-def _output_title(result: Result) -> str:
-    return "Saliency" if result.pipeline.gives_saliency else "Perceived image"

@@ -49,7 +49,7 @@ class StatusBar(QStatusBar):
                 min(int(pointer.y() * height), height - 1),
             )
             at = result.to_working(x, y)
-            name = "saliency" if result.pipeline.gives_saliency else "perceived"
+            name = result.pipeline.output_title.lower()
             parts += [
                 f"x {x}  y {y}",
                 f"{name} " + " ".join(f"{v:.3f}" for v in result.output_at(x, y)),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QToolBar, QWidget
 
 from salgui.discovery import modules_in
@@ -88,7 +88,7 @@ class Window(QMainWindow):
         )
         self.status = StatusBar(state, self.viewport)
         self.setStatusBar(self.status)
-        self.toast = Toast(self)
+        self.toast = Toast(self, self.tabs)
         self.setAcceptDrops(True)
 
         state.said.connect(self.toast.say)
@@ -135,6 +135,7 @@ class Window(QMainWindow):
         self._centre.addWidget(bar)
 
     def fit_panels(self) -> None:
+        self._make_room()
         width = self.fontMetrics().horizontalAdvance("0") * _SIDE_LETTERS
         docks = [self.pipeline_dock, self.panel_dock]
         self.resizeDocks(docks, [width + 32, width - 20], Qt.Orientation.Horizontal)
@@ -252,10 +253,6 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.dropped.emit(event.mimeData())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.toast.isVisible():
-            self.toast.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closing.emit()

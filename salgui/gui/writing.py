@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+from salgui.errors import Cancelled
 from salgui.gui.window import Window
 
 
@@ -12,14 +13,14 @@ class Writer:
 
     def __init__(self, window: Window, label: str) -> None:
         self._state = window.state
-        self._worker = window.state.worker(label)
+        self.worker = window.state.worker(label)
         self._waiting: deque[tuple[Callable[[], object], str]] = deque()
         window.closing.connect(lambda: self._work())
 
     def submit(self, write: Callable[[], object], done: str) -> None:
         """``done`` is what the user is told afterwards."""
         self._waiting.append((write, done))
-        self._worker.submit(lambda _: self._work(), self._tell)
+        self.worker.submit(lambda _: self._work(), self._tell)
 
     def _work(self) -> list[str | Exception]:
         outcomes: list[str | Exception] = []
@@ -29,6 +30,8 @@ class Writer:
                 try:
                     write()
                     outcomes.append(done)
+                except Cancelled:
+                    outcomes.append("Cancelled: nothing was saved")
                 except Exception as error:
                     outcomes.append(error)
         return outcomes

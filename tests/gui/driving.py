@@ -2,6 +2,8 @@
 
 import time
 
+import numpy as np
+from PIL import Image
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
@@ -83,3 +85,16 @@ def answer_dialog(path):
     )
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
+
+
+def open_made_up_dataset(window, folder):
+    rows = ["image,subject,x,y"]
+    dice = np.random.default_rng(0)
+    for name in "a.png", "b.png", "c.png":
+        Image.fromarray(dice.integers(0, 256, (90, 120, 3), np.uint8)).save(folder / name)
+        rows += [
+            f"{name},s{n % 4},{x},{y}" for n, (x, y) in enumerate(dice.uniform(20, 80, (16, 2)))
+        ]
+    (folder / "fixations.csv").write_text("\n".join(rows))
+    window.restore({"dataset": {"folder": str(folder)}})
+    settle(window)

@@ -5,7 +5,7 @@ import pytest
 import tomli_w
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QToolButton, QWidget
 
 from salgui.attention.scanpath import scan
 from salgui.files.samples import sample, sample_path
@@ -193,3 +193,19 @@ def test_one_action_runs_the_experiments_which_can_be_cancelled(window):
     assert view.findings.models == ["itti-koch", "sfc"]
     assert [len(plot.curves) for pair in view.plots for plot in pair] == [4, 4, 2, 2]
     view.grab()
+
+
+def test_a_film_can_be_cancelled_and_the_next_one_is_saved(window, tmp_path):
+    def export(entry, name):
+        action_in(window.menus["export"], entry).trigger()
+        answer_dialog(tmp_path / "films" / name)
+
+    (tmp_path / "films").mkdir()
+    cancel = next(b for b in window.status.findChildren(QToolButton) if b.text() == "Cancel")
+    export("Attention as GIF", "dropped.gif")
+    wait_until(cancel.isVisible)
+    QTest.mouseClick(cancel, LEFT)
+    export("Attention as MP4", "kept.mp4")
+    settle(window)
+    assert [path.name for path in (tmp_path / "films").iterdir()] == ["kept.mp4"]
+    assert not cancel.isVisible()

@@ -12,20 +12,7 @@ from salgui.errors import SalguiError
 from salgui.files.lessons import built_in_lessons, load_lesson, parse_lesson
 from salgui.gui.features.lessons.player import LessonPlayer
 from salgui.gui.snapshot import pipeline_from, scene_from
-from tests.gui.driving import LEFT, action_in, pause, settle
-
-
-def open_made_up_dataset(window, folder):
-    rows = ["image,subject,x,y"]
-    dice = np.random.default_rng(0)
-    for name in "a.png", "b.png", "c.png":
-        Image.fromarray(dice.integers(0, 256, (90, 120, 3), np.uint8)).save(folder / name)
-        rows += [
-            f"{name},s{n % 4},{x},{y}" for n, (x, y) in enumerate(dice.uniform(20, 80, (16, 2)))
-        ]
-    (folder / "fixations.csv").write_text("\n".join(rows))
-    window.restore({"dataset": {"folder": str(folder)}})
-    settle(window)
+from tests.gui.driving import LEFT, action_in, open_made_up_dataset, pause, settle
 
 
 @pytest.mark.parametrize("name", built_in_lessons())
@@ -119,3 +106,28 @@ def test_any_damage_gives_a_lesson_or_a_clear_error(data):
         outcome = str(error)
     assert outcome
     assert "\n" not in outcome
+
+
+def test_ending_a_presentation_leaves_a_wide_view_its_room(window):
+    player = window.findChild(LessonPlayer)
+    player.start(load_lesson("itti-koch"))
+    settle(window)
+    height = player.height()
+    QTest.keyClick(window, Qt.Key.Key_F5)
+    player.advance(7)
+    settle(window)
+    QTest.keyClick(window, Qt.Key.Key_Escape)
+    pause(50)
+    assert (window.tabs.current, window.panel_dock.isVisible()) == ("attention", False)
+    assert player.height() == height
+    window.tabs.open("layers")
+    assert window.panel_dock.isVisible()
+
+
+def test_a_message_keeps_clear_of_a_strip_that_appears_under_it(window):
+    window.panel_dock.hide()
+    window.state.say("A message")
+    player = window.findChild(LessonPlayer)
+    player.start(load_lesson("itti-koch"))
+    settle(window)
+    assert window.toast.geometry().bottom() < player.mapTo(window, player.rect().topLeft()).y()

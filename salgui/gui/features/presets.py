@@ -118,6 +118,7 @@ def _add_history(window: Window) -> None:
         window.toolbar.addAction(action)
         if (shown := window.toolbar.widgetForAction(action)) is not None:
             shown.setAccessibleName(action.iconText())
+            shown.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def follow() -> None:
         undo.setEnabled(bool(history.past))

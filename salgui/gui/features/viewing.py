@@ -1,6 +1,7 @@
 """The View and Help menus, and Quit."""
 
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtGui import QActionGroup, QKeySequence
 
@@ -17,12 +18,7 @@ ORDER = 100
 def install(window: Window) -> None:
     view = window.menus["view"]
     view.addSeparator()
-    for number, name in enumerate(window.tabs.names, 1):
-        title, show = window.tabs.tabText(number - 1), partial(window.tabs.open, name)
-        action = add_action(view, title, f"Go to the {title} view", show, f"Ctrl+{number}")
-        view.aboutToShow.connect(
-            lambda a=action, i=number - 1: a.setVisible(window.tabs.isTabVisible(i))
-        )
+    _add_views(window)
     layers = view.addMenu("Maps of &layer")
     for number, (slot, title) in enumerate(SLOTS.items()):
         show_layer = partial(window.layers.show_layer, slot)
@@ -46,6 +42,36 @@ def install(window: Window) -> None:
     add_action(
         window.menus["help"], "&About", "Version and licence", partial(window.state.say, about)
     )
+
+
+def _add_views(window: Window) -> None:
+    """Ctrl and a digit count the tabs on show; a hidden tab has nothing in it yet."""
+    tabs, menu = window.tabs, window.menus["view"]
+
+    def go_to(place: int) -> None:
+        if place < len(tabs.offered):
+            tabs.open(tabs.offered[place])
+
+    actions = [
+        add_action(menu, "View", "Go to this view", partial(go_to, place))
+        for place in range(len(tabs.names))
+    ]
+    for digit, action in zip(range(1, 10), actions, strict=False):
+        action.setShortcut(QKeySequence(f"Ctrl+{digit}"))
+
+    def list_views() -> None:
+        for action, name in zip_longest(actions, tabs.offered):
+            action.setVisible(name is not None)
+            if name is not None:
+                action.setText(tabs.tabText(tabs.names.index(name)))
+
+    def wake_keys() -> None:
+        # A hidden entry's key is dead, and more tabs may be on show by the time it is pressed.
+        for action in actions:
+            action.setVisible(True)
+
+    menu.aboutToShow.connect(list_views)
+    menu.aboutToHide.connect(wake_keys)
 
 
 def _use(scheme: str) -> None:

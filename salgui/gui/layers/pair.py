@@ -21,6 +21,7 @@ from salgui.maps import Shape
 
 class _Frame(NamedTuple):
     shape: Shape
+    title: str
     is_saliency: bool
     picture: QImage
     output: QImage
@@ -52,8 +53,10 @@ class ImagePair(QWidget):
 
     def _plan(self) -> Callable[[Result], _Frame]:
         def render(result: Result) -> _Frame:
-            is_empty = result.pipeline.gives_saliency and not cv2.hasNonZero(result.working_output)
-            return _Frame(result.shape, result.pipeline.gives_saliency, picture_image(result.picture), output_image(result), is_empty)
+            title, is_saliency = result.pipeline.output_title, result.pipeline.gives_saliency
+            is_empty = is_saliency and not cv2.hasNonZero(result.working_output)
+            images = picture_image(result.picture), output_image(result)
+            return _Frame(result.shape, title, is_saliency, *images, is_empty)
 
         return render
 
@@ -66,7 +69,7 @@ class ImagePair(QWidget):
             or self.image.shape != frame.shape
         ):
             self.image.show_layers(frame.shape, frame.picture)
-        self.result.caption = "Saliency" if frame.is_saliency else "Perceived image"
+        self.result.caption = frame.title
         self.result.notice = "Nothing stands out" if frame.is_empty else ""
         self.opacity.setEnabled(frame.is_saliency)
         self.redraw()

@@ -3,6 +3,8 @@
 from bisect import bisect
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from salgui.errors import unknown
@@ -10,6 +12,8 @@ from salgui.gui.widgets.controls import column, described, holding, tooltip
 
 
 class LazyTabs(QTabWidget):
+    resized = Signal()
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setDocumentMode(True)
@@ -25,6 +29,10 @@ class LazyTabs(QTabWidget):
     @property
     def current(self) -> str:
         return self.names[self.currentIndex()]
+
+    @property
+    def offered(self) -> list[str]:
+        return [name for index, name in enumerate(self.names) if self.isTabVisible(index)]
 
     def add(
         self, name: str, title: str, tip: str, factory: Callable[[], QWidget], order: int = 50
@@ -64,3 +72,7 @@ class LazyTabs(QTabWidget):
         # Even without a change, Qt would repaint the whole page.
         if offered != self.isTabVisible(self.names.index(name)):
             self.setTabVisible(self.names.index(name), offered)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()

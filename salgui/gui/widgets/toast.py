@@ -6,14 +6,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from salgui.gui.widgets.controls import button, flat_button, label, row
+from salgui.gui.widgets.tabs import LazyTabs
 
 _MAX_WIDTH = 420
 _MAX_LENGTH = 600
 
 
 class Toast(QFrame):
-    def __init__(self, parent: QWidget) -> None:
+    """Keeps level with the foot of the views, clear of the strips of controls beneath them."""
+
+    def __init__(self, parent: QWidget, views: LazyTabs) -> None:
         super().__init__(parent)
+        self._views = views
+        views.resized.connect(self._place)
         self.setProperty("role", "toast")
         self.text = label(wrap=True)
         self._accepted: Callable[[], object] | None = None
@@ -34,21 +39,22 @@ class Toast(QFrame):
         self._timer.stop()
         self._present(text, accepted)
 
-    def place(self) -> None:
+    def _place(self) -> None:
         parent = self.parentWidget()
         assert parent is not None
         wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + 60
         wanted += self.action.sizeHint().width() + 6 if self._accepted else 0
         width = min(wanted, _MAX_WIDTH, parent.width())
         self.resize(width, self.heightForWidth(width))
-        self.move(parent.width() - width - 8, parent.height() - self.height() - 30)
+        foot = self._views.mapTo(parent, self._views.rect().bottomLeft()).y()
+        self.move(parent.width() - width - 8, foot - self.height() - 8)
 
     def _present(self, text: str, accepted: Callable[[], object] | None) -> None:
         self._accepted = accepted
         self.text.setText(text)
         self.action.setVisible(accepted is not None)
         self.show()
-        self.place()
+        self._place()
         self.raise_()
 
     def _accept(self) -> None:

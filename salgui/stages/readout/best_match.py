@@ -30,6 +30,7 @@ class BestMatch(ReadOut):
 
     kind = "best-match"
     title = "Places of best match"
+    output_title = "Best matches"
     equation = r"S(x, y) = \sum_P C2_P \; G(x - x_P,\, y - y_P)"
     source = "The places of the maxima in thesis eq. 2.14"
     needs = (MATCHED,)

@@ -49,7 +49,7 @@ class TextureGradient(ReadOut):
     """
 
     kind = "texture-gradient"
-    title = "Texture gradient"
+    title = output_title = "Texture gradient"
     equation = r"S = \max_i\, \Vert \nabla (PIR_i * G_\sigma) \Vert"
     source = "Malik & Perona 1990"
     provides = (SALIENCY, BORDERS)

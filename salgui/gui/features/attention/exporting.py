@@ -1,14 +1,16 @@
 """Saving the scanpath from the window."""
 
+import threading
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
 from salgui.attention.settings import Attention
+from salgui.errors import Cancelled
 from salgui.gui.cells import Cell
 from salgui.gui.dialogs import ask_save
-from salgui.gui.widgets.controls import add_action
+from salgui.gui.widgets.controls import add_action, flat_button
 from salgui.gui.window import Window
 from salgui.gui.writing import Writer
 
@@ -28,6 +30,12 @@ class ScanpathExporter:
     def __init__(self, window: Window, settings: Cell[Attention]) -> None:
         self._window, self._settings = window, settings
         self.writer = Writer(window, "Saving")
+        self._cancelled = threading.Event()
+        self.cancel = flat_button("Cancel", "Stop making the film", self._cancel, "small")
+        window.status.addPermanentWidget(self.cancel)
+        self.cancel.hide()
+        self.writer.worker.progressed.connect(self.cancel.show)
+        self.writer.worker.busy_changed.connect(self.cancel.hide)
 
     def fill(self, menu: QMenu) -> None:
         for text, tip, filters in _KINDS:
@@ -39,11 +47,22 @@ class ScanpathExporter:
 
     def _save(self, path: Path) -> None:
         state, settings = self._window.state, self._settings.value
-        picture, pipeline = state.picture, state.pipeline.value
+        picture, pipeline, cancelled = state.picture, state.pipeline.value, self._cancelled
+
+        def progress(done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise Cancelled
+            self.writer.worker.progressed.emit(done, total)
 
         def save() -> None:
+            from salgui.attention.exports import save_scanpath
             from salgui.attention.scanpath import attend
 
-            attend(state.engine.run(picture, pipeline), settings).save(path)
+            scanpath = attend(state.engine.run(picture, pipeline), settings)
+            save_scanpath(scanpath, path, progress=progress)
 
-        self.writer.submit(save, f"Saved {path}")
+        self.writer.submit(save, f"Saved {path.name}")
+
+    def _cancel(self) -> None:
+        self._cancelled.set()
+        self._cancelled = threading.Event()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QPainter, QShowEvent
+from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from salgui.attention import scene
@@ -48,6 +48,7 @@ _BRUSHES = (
     ("Mask", "Paint on the image where attention must not go", MASK),
     ("Erase", "Rub out what is painted", 1.0),
 )
+_LETTERS_FOR_SHEETS = 125
 _NO_SALIENCY = "This model gives a perceived image. Attention needs a saliency map."
 
 
@@ -133,7 +134,8 @@ class AttentionView(QWidget):
         left = column(holding(column(self.image, margin=4), "card"), holding(traces, "card"))
         left.setStretch(0, 7)
         left.setStretch(1, 4)
-        whole = row(left, holding(column(self.sheets, margin=8), "card"), side, margin=5)
+        self._sheets_card = holding(column(self.sheets, margin=8), "card")
+        whole = row(left, self._sheets_card, side, margin=5)
         whole.setStretch(0, 8)
         whole.setStretch(1, 3)
         self.setLayout(whole)
@@ -143,6 +145,11 @@ class AttentionView(QWidget):
 
         settings = self._settings.value
         return lambda result: scanpath_figure(attend(result, settings))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Between two side panels, the sheets would crush the image and its controls.
+        letters = self.width() / self.fontMetrics().horizontalAdvance("0")
+        self._sheets_card.setVisible(letters >= _LETTERS_FOR_SHEETS)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.playback.set_shown(True)

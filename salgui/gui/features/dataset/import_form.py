@@ -98,6 +98,7 @@ class ImportForm(QFrame):
         tables = draft.tables or ([options.fixations] if options.fixations else [])
         names = tables[0].name if len(tables) == 1 else counted(len(tables), "file")
         self._folder.setText(folder.name)
+        names = names if tables else "none yet"
         self._table.setText(names if layout == "table" else f"{layout}'s own")
         described(self._folder, "Folder of images", str(folder))
         described(self._table, "Fixation tables", "\n".join(map(str, tables[:20])))

@@ -1,5 +1,6 @@
 """The import preview: see the fixations on the image before trusting a score."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from salgui.gui.widgets.painting import draw_tag
 from salgui.gui.widgets.progress import JobBar
 from salgui.gui.window import Window
 
+_OPTION_HINT = re.compile(r" \(--[^)]*\)| with --fixations( FILE)?")
 _LEGEND = {KEPT: "kept", FIRST: "first, dropped", OFF: "off the image"}
 
 
@@ -110,9 +112,9 @@ class ImportDialog(QDialog):
         self._plot()
 
     def _shortened(self, text: str) -> str:
-        """The form already shows where the files are."""
+        """The form already shows where the files are, and has a control for each option."""
         source = self._options.fixations or self._folder
-        return text.replace(str(source), source.name)
+        return _OPTION_HINT.sub("", text.replace(str(source), source.name))
 
     def _say(self, text: str, is_error: bool) -> None:
         self.message.setText(f"⚠ {text}" if is_error and text else text)

@@ -25,7 +25,7 @@ from salgui.gui.widgets.painting import LEFT, MIDDLE, smaller
 
 Index = QModelIndex | QPersistentModelIndex
 _ROW, _SERIES, _IS_BEST = (Qt.ItemDataRole.UserRole + n for n in range(3))
-_MOST_ROWS = 5
+_MOST_ROWS = 6
 _ROOMY_COLUMNS = 10
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 _STYLE = """
@@ -116,7 +116,9 @@ class ScoreTable(PlainTable):
         header.setMinimumSectionSize(metrics.horizontalAdvance("−00.000"))
         widest = max(map(metrics.horizontalAdvance, names))
         header.resizeSection(0, min(widest, 12 * metrics.height()) + 28)
-        rows = min(len(names), _MOST_ROWS + 0.5) * self.verticalHeader().defaultSectionSize()
+        # Half a row shows that there are more.
+        shown = len(names) if len(names) <= _MOST_ROWS else _MOST_ROWS - 0.5
+        rows = shown * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(round(rows) + header.sizeHint().height() + 2)
 
     def _sort_by(self, column: int) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame, QLabel
 
 from salgui.errors import SalguiError
 from salgui.files.lessons import Lesson, Step
@@ -23,6 +23,13 @@ from salgui.gui.window import Window
 _TEXT_LINES = 3
 
 
+class _Text(QLabel):
+    """Has a steady height in any type size, so that the views do not jump from step to step."""
+
+    def heightForWidth(self, width: int) -> int:
+        return max(super().heightForWidth(width), _TEXT_LINES * self.fontMetrics().height())
+
+
 class LessonPlayer(QFrame):
     stepped = Signal()
 
@@ -33,7 +40,7 @@ class LessonPlayer(QFrame):
         self.lesson: Lesson | None = None
         self.index = 0
         self.title = ElidedLabel(role="title")
-        self.text = label(wrap=True)
+        self.text = _Text(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.count = label(role="faint")
         tip = "Keep the picture on show in place of the lesson's photographs"
@@ -83,8 +90,6 @@ class LessonPlayer(QFrame):
         self.index, step, state = index, self.lesson.steps[index], self._window.state
         self.title.setText(step.title)
         self.text.setText(" ".join(step.text.split()))
-        # A steady height, so that the views above do not jump from step to step.
-        self.text.setMinimumHeight(_TEXT_LINES * self.text.fontMetrics().height())
         self.count.setText(f"{index + 1} of {len(self.lesson.steps)}")
         self.back.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(self.lesson.steps))

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from salgui.gui.features.lessons.player import LessonPlayer
 from salgui.gui.window import Window
@@ -20,7 +20,6 @@ class Presentation(QObject):
     def __init__(self, window: Window, player: LessonPlayer) -> None:
         super().__init__(window)
         self._window, self._player = window, player
-        self._hidden: list[QWidget] = []
         self._was = window.windowState()
         self.action = QAction("&Present", self, checkable=True)
         self.action.setShortcut(QKeySequence("F5"))
@@ -42,9 +41,10 @@ class Presentation(QObject):
         window, middle = self._window, self._window.middle
         for shortcut in self._keys:
             shortcut.setEnabled(presenting)
+        # The status bar stays, since it alone says that a step is still being computed.
+        for widget in window.menuBar(), window.toolbar, window.pipeline_dock, window.panel_dock:
+            widget.setVisible(not presenting)
         if not presenting:
-            for widget in self._hidden:
-                widget.show()
             middle.setStyleSheet("")
             window.setWindowState(self._was)
             window.fit_panels()
@@ -53,16 +53,6 @@ class Presentation(QObject):
         window.addActions(
             [a for menu in window.menuBar().findChildren(QMenu) for a in menu.actions()]
         )
-        frame = (
-            window.menuBar(),
-            window.toolbar,
-            window.status,
-            window.pipeline_dock,
-            window.panel_dock,
-        )
-        self._hidden = [widget for widget in frame if not widget.isHidden()]
-        for widget in self._hidden:
-            widget.hide()
         # Type grows with the screen, since the room it must carry across does.
         size = window.font().pointSizeF() * max(1.0, window.screen().size().height() / 800)
         middle.setStyleSheet(_LARGE_TYPE.format(large=round(size * 1.65), medium=round(size * 1.3)))
