@@ -119,6 +119,11 @@ def expanded_path(typed: str | Path) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise SalguiError(f"the seed must be 0 or more, not {seed}")
+
+
 def comma_separated(value: Any) -> Any:
     """A validator that lets a list be typed as one text."""
     if isinstance(value, str):

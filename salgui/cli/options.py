@@ -29,6 +29,7 @@ SetOption = Annotated[
         help="Change a stage or a parameter, such as l3=sigmoid or l3.alpha=0.5. Repeatable.",
     ),
 ]
+SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 PluginOption = Annotated[
     list[str] | None,
     typer.Option(

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from salgui.evaluation.results import Evaluation
     from salgui.evaluation.sweeps import Sweep
 
+DatasetArgument = Annotated[
+    Path, typer.Argument(metavar="DATASET", help="A folder of images with fixations.")
+]
 MetricsOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -58,7 +61,10 @@ def opened(folder: Path, options: "ImportOptions") -> "Dataset":
 
 
 def listed(typed: list[str] | None, default: Iterable[str]) -> list[str]:
-    return [name.strip() for each in typed or default for name in each.split(",") if name.strip()]
+    """The names in an option that may be repeated, or hold several with commas."""
+    from salgui.parameters import comma_separated
+
+    return [name for each in typed or default for name in comma_separated(each)]
 
 
 def protected(dataset: "Dataset", outputs: list[str] | None, *others: str | Path) -> list[Path]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.variants import VariantEngine, in_sharing_order
-from salgui.errors import SalguiError, one_line
+from salgui.errors import SalguiError
 from salgui.evaluation.bench import CENTRE, REFERENCES, Bench
 from salgui.evaluation.datasets import Dataset, Item, open_dataset
 from salgui.evaluation.journal import Journal, identity_of, state_of
@@ -199,8 +199,7 @@ class _Job:
             for row, reading, of_path in self._readings(index, cancel):
                 marks[self.rows.index(row)] = marks_of(reading, of_path, self.metrics, borrowed)
         except (SalguiError, OSError, MemoryError) as error:
-            line = one_line(error)
-            return line if item.name in line else f"{item.name}: {line}"
+            return item.problem(error)
         return marks
 
     def _readings(

@@ -18,6 +18,7 @@ from salgui.files.presets import PresetLike, load_preset
 from salgui.files.sheets import save_csv
 from salgui.maps import Array
 from salgui.ops.vocabulary import MAX_PROTOTYPES, Prototype, Vocabulary, bands_of
+from salgui.parameters import check_seed
 from salgui.progress import Progress, unreported
 from salgui.stages.l5.prototypes import Prototypes
 
@@ -58,8 +59,7 @@ def learn_vocabulary(
     """
     if not 1 <= count <= MAX_PROTOTYPES:
         raise SalguiError(f"the number of prototypes must be from 1 to {MAX_PROTOTYPES:,}")
-    if seed < 0:
-        raise SalguiError("the seed must not be negative")
+    check_seed(seed)
     pipeline, random = _with_prototypes(preset), np.random.default_rng(seed)
     files = picture_files(pictures)
     if output is not None:

@@ -66,13 +66,9 @@ def check_output(path: str | Path, suffixes: Sequence[str], inputs: Inputs = ())
     return suffix
 
 
-def refuse_inputs(target: Path, inputs: Inputs) -> None:
-    if target.exists() and any(p and p.exists() and target.samefile(p) for p in inputs):
-        raise SalguiError(f"{target} is an input and will not be overwritten; choose another name")
-
-
 def _check_writable(path: Path, inputs: Inputs) -> None:
-    refuse_inputs(path, inputs)
+    if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
+        raise SalguiError(f"{path} is an input and will not be overwritten; choose another name")
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise SalguiError(f"cannot write {path}: it is a folder, a device or read-only")
     folder = next(folder for folder in Path(os.path.realpath(path)).parents if folder.exists())

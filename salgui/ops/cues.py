@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from salgui.maps import Array, Plane, Shape
-from salgui.ops.matching import single_threaded_products
+from salgui.ops.blas import single_threaded_products
 
 CELL = 16
 """The step of the grid, in working pixels."""

@@ -6,11 +6,8 @@ and all of it matrix products.
 """
 
 import math
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
@@ -24,7 +21,6 @@ MAX_SIZE = 16
 _PIECE = 2 * MAX_SIZE
 # Lines in one step: enough for quick products, few enough to stay in the cache.
 _BATCH = 192
-_blas_turn = threading.Lock()
 
 
 class Matcher:
@@ -144,17 +140,3 @@ def _transforms() -> list[Array]:
     # The first and the last frequency are real, and need one product.
     forward, gains, inverse = (np.vstack([k1, k2[1:-1], k3[1:-1]]) for k1, k2, k3 in triples)
     return [np.ascontiguousarray(matrix, np.float32) for matrix in (forward, gains, inverse.T)]
-
-
-@contextmanager
-def single_threaded_products() -> Iterator[None]:
-    """For work that is already spread over the cores, where BLAS's own threads only collide."""
-    with _blas_turn, _blas().limit(limits=1):
-        yield
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")

@@ -7,13 +7,14 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import quote, unquote
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator
 
 from salgui.maps import Array, Key
+from salgui.parameters import comma_separated
 
 MAX_ROWS = 4096
 MAX_ROW_LENGTH = 256
@@ -70,10 +71,6 @@ def _parsed(line: str) -> tuple[str, Array]:
     return unquote(label.strip()), row
 
 
-def _listed(value: Any) -> Any:
-    return [row for row in value.split(",") if row.strip()] if isinstance(value, str) else value
-
-
 def _checked(rows: tuple[str, ...]) -> tuple[str, ...]:
     if len(rows) > MAX_ROWS:
         raise ValueError(f"there can be up to {MAX_ROWS} rows of weights, not {len(rows)}")
@@ -81,4 +78,4 @@ def _checked(rows: tuple[str, ...]) -> tuple[str, ...]:
     return rows
 
 
-Rows = Annotated[tuple[str, ...], BeforeValidator(_listed), AfterValidator(_checked)]
+Rows = Annotated[tuple[str, ...], BeforeValidator(comma_separated), AfterValidator(_checked)]

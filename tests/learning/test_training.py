@@ -7,7 +7,7 @@ import pytest
 
 import salgui
 from salgui.errors import Cancelled, SalguiError
-from salgui.evaluation.training.descent import KNOTS, View, Weights, _blurred, gradient
+from salgui.evaluation.training.descent import KNOTS, View, Weights, blurred_cells, gradient
 from salgui.evaluation.training.svm import learn_ecsf
 from salgui.evaluation.training.tuning import tune
 from salgui.evaluation.training.validation import train
@@ -34,7 +34,7 @@ def test_the_gradient_is_the_slope_of_the_cross_entropy():
     view = View(random.integers(0, 256, (5, 6, 3), np.uint8), density)
 
     def loss(changed):
-        chance = _blurred(np.exp(changed.output(view.levels))) * prior
+        chance = blurred_cells(np.exp(changed.output(view.levels))) * prior
         return -(density * np.log(chance / chance.sum())).sum()
 
     step = Weights(*(1e-6 * random.normal(size=part.shape) for part in weights))

@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 @with_import_options
 def command(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DATASET", help="A folder of images with fixations.")
-    ],
+    folder: scoring.DatasetArgument,
     presets: PresetsOption = None,
     settings: SetOption = None,
     plugins: PluginOption = None,

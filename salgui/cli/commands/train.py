@@ -7,29 +7,28 @@ import typer
 
 from salgui.cli import scoring
 from salgui.cli.dataset_options import with_import_options
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import (
+    PluginOption,
+    PresetOption,
+    SeedOption,
+    SetOption,
+    output_option,
+    pipeline_from,
+)
 from salgui.cli.terminal import note, progress
 
 if TYPE_CHECKING:
     from salgui.evaluation.datasets import ImportOptions
 
-FolderArgument = Annotated[
-    Path, typer.Argument(metavar="DATASET", help="A folder of images with fixations.")
-]
-SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
-
 
 @with_import_options
 def command(
-    folder: FolderArgument,
+    folder: scoring.DatasetArgument,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="The preset to write (.toml). The model with a centre prior goes beside it, as "
-            "NAME-centre.toml. By default, a free name such as trained.toml.",
+        output_option(
+            "The preset to write (.toml). The model with a centre prior goes beside it, as "
+            "NAME-centre.toml. By default, a free name such as trained.toml."
         ),
     ] = None,
     preset: PresetOption = "learned",
@@ -45,7 +44,7 @@ def command(
     *,
     import_options: "ImportOptions",
 ) -> None:
-    """Learn a model's weights from fixations, and report cross-validated scores.
+    """Learn a model's weights from fixations, and cross-validate.
 
     A preset with pooled cues, such as learned, gets new curves and a new network.
     Any other, such as doog, gets the thesis's SVM-learned ECSF.

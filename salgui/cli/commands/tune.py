@@ -7,9 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from salgui.cli import scoring
-from salgui.cli.commands.train import FolderArgument, SeedOption
 from salgui.cli.dataset_options import with_import_options
-from salgui.cli.options import PluginOption, PresetOption, SetOption, pipeline_from
+from salgui.cli.options import (
+    PluginOption,
+    PresetOption,
+    SeedOption,
+    SetOption,
+    check_outputs,
+    output_option,
+    pipeline_from,
+)
 from salgui.cli.terminal import note, progress
 
 if TYPE_CHECKING:
@@ -18,7 +25,7 @@ if TYPE_CHECKING:
 
 @with_import_options
 def command(
-    folder: FolderArgument,
+    folder: scoring.DatasetArgument,
     vary: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="A slider to fit, such as l3.alpha. Repeatable."),
@@ -26,10 +33,7 @@ def command(
     metric: Annotated[
         str, typer.Option("--metric", "-m", metavar="NAME", help="The metric to improve.")
     ] = "sauc",
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Save the tuned preset (.toml)."),
-    ] = None,
+    output: Annotated[Path | None, output_option("Save the tuned preset (.toml).")] = None,
     preset: PresetOption = None,
     settings: SetOption = None,
     plugins: PluginOption = None,
@@ -43,17 +47,15 @@ def command(
     *,
     import_options: "ImportOptions",
 ) -> None:
-    """Fit sliders to a metric, and report the score on images that were kept apart."""
+    """Fit sliders to a metric, and score them on other images."""
     from salgui.evaluation.reports import evaluation_text
     from salgui.evaluation.training.tuning import tune
-    from salgui.evaluation.training.validation import check_preset_path
     from salgui.files.presets import save_preset
 
     pipeline = pipeline_from(preset, settings, plugins)
     dataset = scoring.opened(folder, import_options)
-    if output:
-        check_preset_path(output, scoring.protected(dataset, None, preset or ""))
-    names = [name for each in vary or () for name in each.split(",") if name.strip()]
+    check_outputs([output], (".toml",), *scoring.protected(dataset, None, preset or ""))
+    names = scoring.listed(vary, ())
     with progress("Tuning") as report:
         tuning = tune(
             dataset,

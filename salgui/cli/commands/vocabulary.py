@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from salgui.cli.options import PluginOption, PresetOption, SetOption, output_option, pipeline_from
+from salgui.cli.options import (
+    PluginOption,
+    PresetOption,
+    SeedOption,
+    SetOption,
+    output_option,
+    pipeline_from,
+)
 from salgui.cli.terminal import note, progress
 
 
@@ -16,7 +23,7 @@ def command(
         typer.Argument(help="Images or folders, with their subfolders. Default: the samples."),
     ] = None,
     count: Annotated[int, typer.Option("--count", "-n", help="The number of prototypes.")] = 400,
-    seed: Annotated[int, typer.Option(help="The same seed cuts the same prototypes.")] = 0,
+    seed: SeedOption = 0,
     preset: PresetOption = "hmax",
     settings: SetOption = None,
     plugins: PluginOption = None,

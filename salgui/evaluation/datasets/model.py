@@ -9,6 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from salgui.errors import one_line
 from salgui.evaluation.datasets.options import ImportOptions
 
 
@@ -59,6 +60,11 @@ class Item:
     path: Path
     shape: tuple[int, int]
     fixations: Fixations
+
+    def problem(self, error: BaseException) -> str:
+        """An error that befell this image, as a line that names it."""
+        line = one_line(error)
+        return line if self.name in line else f"{self.name}: {line}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,8 +67,8 @@ def gradient(weights: Weights, view: View, prior: Array) -> Weights:
     passed = gates(drives)
     output = np.einsum("ij,ij->i", drives, passed).reshape(prior.shape)
     odds = np.exp(np.maximum(output - output.max(), -30))
-    blurred = _blurred(odds)
-    error = odds * _blurred(prior / (blurred * prior).sum() - view.density / blurred)
+    blurred = blurred_cells(odds)
+    error = odds * blurred_cells(prior / (blurred * prior).sum() - view.density / blurred)
     passed *= error.reshape(-1, 1)
     by_level = np.bincount(
         places.ravel(), (passed @ weights.network.T).ravel(), len(weights.curves) * LEVELS
@@ -127,5 +127,5 @@ def _readable(weights: Weights, cells: Array) -> Weights:
     return Weights(weights.curves * typical, weights.network / typical)
 
 
-def _blurred(values: Array) -> Array:
+def blurred_cells(values: Array) -> Array:
     return cv2.GaussianBlur(values, (0, 0), _BLUR, borderType=cv2.BORDER_REFLECT)

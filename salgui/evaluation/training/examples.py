@@ -8,7 +8,7 @@ from typing import TypeVar
 from salgui.engine.engine import Engine
 from salgui.engine.pipeline import Pipeline
 from salgui.engine.result import Result
-from salgui.errors import SalguiError, one_line
+from salgui.errors import SalguiError
 from salgui.evaluation.datasets import Dataset
 from salgui.evaluation.datasets.model import counted
 from salgui.evaluation.workers import Task, Work
@@ -44,11 +44,6 @@ def check_trainable(pipeline: Pipeline) -> None:
         )
 
 
-def check_seed(seed: int) -> None:
-    if seed < 0:
-        raise SalguiError(f"the seed must be 0 or more, not {seed}")
-
-
 def phase(work: Work, start: float, end: float) -> Work:
     """The work of one part of a job, whose progress fills this span of the whole."""
     shown = -1
@@ -81,8 +76,7 @@ def each_image(
         try:
             return task(index, cancel)
         except (SalguiError, OSError) as error:
-            line, name = one_line(error), dataset[index].name
-            return SalguiError(line if name in line else f"{name}: {line}")
+            return SalguiError(dataset[index].problem(error))
 
     work.report(0, len(indices))
     with work.each(guarded, indices) as results:

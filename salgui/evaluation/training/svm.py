@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from salgui.engine.pipeline import Pipeline
-from salgui.engine.registry import stage_class
 from salgui.errors import SalguiError
 from salgui.evaluation.bench import points_of
 from salgui.evaluation.datasets import Dataset
@@ -18,6 +17,7 @@ from salgui.evaluation.workers import Work
 from salgui.maps import Array, Key
 from salgui.stages.l4.tables import SvmEcsf
 from salgui.stages.l5.codes import Bins, VisualCodes
+from salgui.stages.readout.norms import OneNorm
 from salgui.stages.weights import rows_of
 
 THRESHOLD = 60 / 255
@@ -101,7 +101,7 @@ class SvmLearner:
         table /= table.max() or 1
         labels = (SvmEcsf().label(Key("", scale)) for scale in scales)
         weights = SvmEcsf(weights=rows_of(dict(zip(labels, table, strict=True))))
-        return {"": self._pipeline.with_stages(weights, stage_class("readout", "sum")())}
+        return {"": self._pipeline.with_stages(weights, OneNorm())}
 
     def close(self) -> None:
         self._codes.clear()

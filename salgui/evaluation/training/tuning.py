@@ -16,12 +16,12 @@ from salgui.evaluation.datasets import Dataset
 from salgui.evaluation.metrics import METRICS, metrics_named
 from salgui.evaluation.results import Evaluation
 from salgui.evaluation.scoring import bench_of, check_saliency, score_pipelines
-from salgui.evaluation.training.examples import check_seed, check_size, phase
+from salgui.evaluation.training.examples import check_size, phase
 from salgui.evaluation.truth import SIGMA
 from salgui.evaluation.workers import Work
 from salgui.files.presets import PresetLike, load_preset
 from salgui.maps import Array
-from salgui.parameters import Parameter
+from salgui.parameters import Parameter, check_seed, plain_name
 
 BEFORE, AFTER = "before", "tuned"
 MAX_ROUNDS = 30
@@ -121,7 +121,7 @@ def tune(
 
 def _chosen(pipeline: Pipeline, typed: Iterable[str]) -> dict[str, Parameter]:
     known = sliders_of(pipeline)
-    names = [name.strip().casefold().replace("-", "_") for name in typed]
+    names = list(map(plain_name, typed))
     for name in names:
         if name not in known:
             raise unknown(f"slider of {pipeline.name}", name, known)

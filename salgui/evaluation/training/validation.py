@@ -1,6 +1,5 @@
 """Training a model, and scoring it on images that it did not learn from."""
 
-import os
 import threading
 from collections.abc import Mapping
 from contextlib import closing
@@ -18,13 +17,14 @@ from salgui.evaluation.bench import Bench
 from salgui.evaluation.datasets import Dataset
 from salgui.evaluation.results import Estimate, Evaluation
 from salgui.evaluation.scoring import bench_of, picture_of, uniquely_named
-from salgui.evaluation.training.examples import check_seed, check_size, each_image, phase
+from salgui.evaluation.training.examples import check_size, each_image, phase
 from salgui.evaluation.training.network import CENTRE, NetworkLearner
 from salgui.evaluation.training.svm import SvmLearner
 from salgui.evaluation.truth import SIGMA
 from salgui.evaluation.workers import Work
-from salgui.files.atomic import Inputs, refuse_inputs, suffix_among, write_text
+from salgui.files.atomic import Inputs, check_output, write_text
 from salgui.files.presets import PresetLike, load_preset, preset_text
+from salgui.parameters import check_seed
 from salgui.stages.l2.cues import PooledCues
 from salgui.stages.l4.tables import WeightTable
 
@@ -61,23 +61,14 @@ def pools_cues(pipeline: Pipeline) -> bool:
     return isinstance(pipeline["l2"], PooledCues)
 
 
-def check_preset_path(path: Path, inputs: Inputs) -> None:
-    """Refuse, before any work, a preset file that could not be written."""
-    suffix_among(path, (".toml",))
-    folder = next(folder for folder in path.absolute().parents if folder.exists())
-    if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise SalguiError(f"cannot write {path}: it is a folder, or its folder takes no new file")
-    refuse_inputs(path, inputs)
-
-
 def preset_paths(path: str | Path, pipeline: Pipeline, inputs: Inputs = ()) -> list[Path]:
     """The files that `Training.save` would write; raises if it could not."""
-    first, protected = Path(path), list(inputs)
-    check_preset_path(first, protected)
+    first = Path(path)
+    check_output(first, (".toml",), inputs)
     if not pools_cues(pipeline):
         return [first]
     second = first.with_stem(first.stem + CENTRE)
-    check_preset_path(second, protected)
+    check_output(second, (".toml",), inputs)
     # Nobody named this file, so only its own earlier version may be replaced.
     if second.exists() and not first.exists():
         raise SalguiError(f"{second} is in the way; move it, or choose another name")

@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import field_validator
 
 from salgui.maps import Array, Key, Maps, Plane
+from salgui.ops.blas import single_threaded_products
 from salgui.ops.buffers import frozen
-from salgui.ops.matching import Matcher, single_threaded_products
+from salgui.ops.matching import Matcher
 from salgui.ops.pooling import strongest
 from salgui.ops.vocabulary import Band, Prototype, Vocabulary, bands_of, read_vocabulary
 from salgui.parameters import expanded_path, parameter

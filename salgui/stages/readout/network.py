@@ -3,8 +3,8 @@
 import numpy as np
 
 from salgui.maps import RESULT, Array, Key, Maps, Plane
+from salgui.ops.blas import single_threaded_products
 from salgui.ops.cues import cue_grid, pooled
-from salgui.ops.matching import single_threaded_products
 from salgui.ops.network import gains
 from salgui.parameters import parameter
 from salgui.stage import Context, ReadOut
