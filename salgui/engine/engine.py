@@ -22,7 +22,7 @@ from salgui.traits import SALIENCY
 Kept = TypeVar("Kept", Maps, Picture)
 
 MAX_WORKING_PIXELS = 20_000_000
-DEFAULT_CACHE_BYTES = 128 * 2**20
+DEFAULT_CACHE_BYTES = 96 * 2**20
 
 
 class StageError(SalguiError):

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from salgui.engine.engine import Engine
@@ -163,7 +163,7 @@ class State(QObject):
             self.report(error)
 
         if not live:
-            self.let_go()
+            self._let_go()
         self._loader.submit(made, show, fail, interrupt=not live)
 
     def edit(self, change: Stage | Mapping[str, Any], continuing: bool = False) -> None:
@@ -212,10 +212,11 @@ class State(QObject):
         self._epoch += 1
         self._soon.start()
 
-    def let_go(self) -> None:
-        """Free a large result before other large work; the next refresh computes it again."""
-        if self.result is not None and self.result.nbytes >= _LARGE_RESULT_BYTES:
-            self.result = None
+    def make_way(self, worker: Worker) -> None:
+        """Free a large result until this busy worker, which makes others like it, has done."""
+        if self._let_go():
+            self.engine.cache.drop_layers()
+            worker.busy_changed.connect(self.refresh, Qt.ConnectionType.SingleShotConnection)
 
     def close(self) -> None:
         self._soon.stop()
@@ -283,6 +284,13 @@ class State(QObject):
         self._upper_layers = []
         self._make_room()
 
+    def _let_go(self) -> bool:
+        """The next refresh computes the result again."""
+        is_large = self.result is not None and self.result.nbytes >= _LARGE_RESULT_BYTES
+        if is_large:
+            self.result = None
+        return is_large
+
     def _make_room(self) -> None:
         """Let a large result go once it is out of date, or two would be in memory at once."""
         old, pipeline = self.result, self.pipeline.value
@@ -292,7 +300,7 @@ class State(QObject):
         if not same_picture or old.pipeline is not pipeline:
             shared = takewhile(lambda slot: old.pipeline[slot] == pipeline[slot], old.layers)
             self._upper_layers = [old.layers[slot] for slot in shared if same_picture]
-            self.let_go()
+            self._let_go()
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, UnknownGroup):

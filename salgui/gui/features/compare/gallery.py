@@ -25,7 +25,6 @@ class PresetGallery(Thumbnails):
         self._worker = state.worker("Running every preset")
         self._token = ""
         self._finished.connect(self._put)
-        self._worker.busy_changed.connect(lambda busy: None if busy else state.refresh())
         self.chosen.connect(lambda index: state.pipeline.set(load_preset(preset_names()[index])))
         self._soon = QTimer(self, singleShot=True, interval=20)
         self._soon.timeout.connect(self._fill)
@@ -56,9 +55,8 @@ class PresetGallery(Thumbnails):
             self._token = picture.token
             self.expect(preset_names(), picture.shape[1] / picture.shape[0])
         missing = [index for index in range(len(self.captions)) if index not in self.images]
-        self._state.let_go()
-        self._state.engine.cache.drop_layers()
         self._worker.submit(partial(self._run, picture, missing), lambda _: None, interrupt=True)
+        self._state.make_way(self._worker)
 
     def _run(self, picture: Picture, missing: list[int], cancel: threading.Event) -> None:
         # Without a cache, only one preset's layers are in memory at a time.

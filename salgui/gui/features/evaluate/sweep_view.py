@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QImage, QShowEvent
+from PySide6.QtGui import QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from salgui.engine.pipeline import Pipeline
@@ -87,6 +87,11 @@ class View(QWidget):
         self._follow()
         self._draw()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._drawing.busy:
+            self._drawing.cancel()
+            self._drawn_for = None
+
     def _forget(self) -> None:
         self._scoring.cancel()
         self.sweep = None
@@ -120,9 +125,14 @@ class View(QWidget):
         needless = self._scored() or self._scoring.busy or wanted == self._drawn_for
         if needless or not self.isVisible():
             return
+        if not self._state.settled:
+            # Two large results at once would not fit in memory.
+            self._rest.start()
+            return
         self._drawn_for = wanted
         job = partial(self._thumbnails, picture, self.axes.base(), self.axes.cell.value)
         self._drawing.submit(job, self._show_pictures, self._fail, interrupt=True)
+        self._state.make_way(self._drawing)
 
     def _thumbnails(
         self, picture: Picture, base: Pipeline, axes: dict[str, str], cancel: threading.Event
