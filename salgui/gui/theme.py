@@ -58,7 +58,11 @@ QPushButton:hover, QPushButton:checked {{ background: {tint}; }}
 QPushButton:focus {{ border-color: {accent}; }}
 QPushButton[role="primary"]:enabled {{ background: {accent}; color: {card}; font-weight: 600; }}
 QPushButton[role="primary"]:focus {{ border-color: {text}; }}
-QLineEdit[role="number"] {{ border: 1px solid transparent; border-radius: 4px;
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+    border: 1px solid {faint}; border-radius: 2px; background: {card}; width: 12px; height: 12px; }}
+QLineEdit {{ border: 1px solid {line}; border-radius: 5px; padding: 1px 3px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QLineEdit[role="number"] {{ border: 1px solid transparent; border-radius: 4px; padding: 0;
     background: {field}; }}
 QLineEdit[role="number"]:focus {{ border-color: {accent}; }}
 QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {line}; }}

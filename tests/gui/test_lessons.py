@@ -42,6 +42,16 @@ def test_every_step_plays(window, name, tmp_path):
         QTest.mouseClick(player.next, LEFT)
 
 
+@pytest.mark.parametrize(("index", "shift"), [(0, 1), (1, 1), (4, 11)])
+def test_the_search_lesson_finds_its_targets_when_it_says(index, shift):
+    tables = load_lesson("search").steps[index].tables
+    scene, settings = scene_from(tables["image"]), tables["attention"]
+    focus = {"focus": settings["focus"]} if "focus" in settings else {}
+    points = salgui.scan(scene.picture, "itti-koch", settings["shifts"], **focus).points
+    target = np.argwhere(scene.regions["target"]).mean(axis=0)[::-1]
+    assert list(np.hypot(*(points - target).T) < 22).index(True) + 1 == shift
+
+
 def test_presenting_hides_the_frame_and_arrow_keys_step(window):
     player = window.findChild(LessonPlayer)
     player.start(load_lesson("itti-koch"))

@@ -79,9 +79,7 @@ class _Gallery(QMenu):
         action = QWidgetAction(self)
         action.setDefaultWidget(holding(grid))
         self.addAction(action)
-        self._window.state.worker().submit(
-            lambda _: [rgb_image(sample(name).within(240).pixels) for name in SAMPLES], self._show
-        )
+        self._window.state.worker().submit(lambda _: list(map(_thumbnail, SAMPLES)), self._show)
 
     def _opener(self, name: str) -> Callable[[], None]:
         def chosen() -> None:
@@ -93,6 +91,18 @@ class _Gallery(QMenu):
     def _show(self, thumbnails: list[QImage]) -> None:
         for tile, thumbnail in zip(self._buttons, thumbnails, strict=True):
             tile.setIcon(QIcon(QPixmap.fromImage(thumbnail)))
+
+
+def _thumbnail(name: str) -> QImage:
+    """Cropped to one shape, so that the captions line up; sharp at double density."""
+    size = _THUMBNAIL * 2
+    image = rgb_image(sample(name).pixels).scaled(
+        size,
+        Qt.AspectRatioMode.KeepAspectRatioByExpanding,
+        Qt.TransformationMode.SmoothTransformation,
+    )
+    left, top = (image.width() - size.width()) // 2, (image.height() - size.height()) // 4
+    return image.copy(left, top, size.width(), size.height())
 
 
 def _receive(window: Window, data: QMimeData | None) -> None:

@@ -37,6 +37,7 @@ class ImagePair(QWidget):
             "Image", viewport, "The image. Click a point to ask why it is salient."
         )
         self.result = ImageView("Result", viewport, "The result, laid over the image.")
+        self.image.caption_aside = self.result.caption_aside = True
         self.opacity = described(
             Slider(0, 1), "Overlay opacity", "How much the result hides the image"
         )
@@ -63,11 +64,7 @@ class ImagePair(QWidget):
     def _show(self, frame: _Frame) -> None:
         self._patience.stop()
         before, self.frame = self.frame, frame
-        if (
-            before is None
-            or before.picture is not frame.picture
-            or self.image.shape != frame.shape
-        ):
+        if before is None or before.picture is not frame.picture or self.image.shape != frame.shape:
             self.image.show_layers(frame.shape, frame.picture)
         self.result.caption = frame.title
         self.result.notice = "Nothing stands out" if frame.is_empty else ""

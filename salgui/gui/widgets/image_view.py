@@ -87,6 +87,7 @@ class ImageView(QWidget):
         super().__init__()
         described(self, name, f"{tip or name}\n{_HELP}")
         self.caption = name
+        self.caption_aside = False
         self.notice = ""
         """Shown across the middle, over a dimmed image."""
         self.shape: Shape = 1, 1
@@ -147,12 +148,19 @@ class ImageView(QWidget):
                 painter.fillRect(shown, QColor(0, 0, 0, 130))
                 draw_tag(painter, shown.center(), self.notice, centred=True)
             if self.caption and self.layers:
-                draw_tag(painter, shown.topLeft() + QPointF(5, 5), self.caption)
+                draw_tag(painter, self._caption_corner(shown), self.caption)
             if self.hasFocus() and self.window().testAttribute(
                 Qt.WidgetAttribute.WA_KeyboardFocusChange
             ):
                 painter.setPen(QPen(QColor(colours().accent), 2))
                 painter.drawRect(shown.adjusted(1, 1, -1, -1))
+
+    def _caption_corner(self, shown: QRectF) -> QPointF:
+        """Beside the image if there is room, since its corner may hold a search target."""
+        beside = shown.left() - self.fontMetrics().horizontalAdvance(self.caption) - 17
+        if self.caption_aside and beside >= 0:
+            return QPointF(beside, shown.top())
+        return shown.topLeft() + QPointF(5, 5)
 
     def _draw_layer(self, painter: QPainter, layer: Layer, whole: QRectF) -> None:
         part = layer.extent or QRectF(0, 0, 1, 1)

@@ -42,12 +42,22 @@ def polyline(xs: Array, ys: Array) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
 
 
-def draw_tag(painter: QPainter, at: QPointF, text: str, *, centred: bool = False) -> None:
+def draw_tag(
+    painter: QPainter,
+    at: QPointF,
+    text: str,
+    *,
+    centred: bool = False,
+    within: QRectF | None = None,
+) -> None:
     """White text on a dark pill, legible on any picture."""
     metrics = painter.fontMetrics()
     box = QRectF(at.x(), at.y(), metrics.horizontalAdvance(text) + 12, metrics.height() + 2)
     if centred:
         box.moveCenter(at)
+    if within is not None:
+        box.moveLeft(max(within.left(), min(box.left(), within.right() - box.width())))
+        box.moveTop(max(within.top(), min(box.top(), within.bottom() - box.height())))
     painter.save()
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(12, 14, 20, 175))

@@ -32,7 +32,7 @@ class ScanpathExporter:
         self.writer = Writer(window, "Saving")
         self._cancelled = threading.Event()
         self.cancel = flat_button("Cancel", "Stop making the film", self._cancel, "small")
-        window.status.addPermanentWidget(self.cancel)
+        window.status.insertPermanentWidget(2, self.cancel)  # Beside the progress bar.
         self.cancel.hide()
         self.writer.worker.progressed.connect(self.cancel.show)
         self.writer.worker.busy_changed.connect(self.cancel.hide)

@@ -122,4 +122,4 @@ def _draw_path(painter: QPainter, view: ImageView, points: Array, colour: str) -
             tags.append((place, visits := []))
         visits.append(str(number))
     for place, visits in tags:
-        draw_tag(painter, place, ", ".join(visits), centred=True)
+        draw_tag(painter, place, ", ".join(visits), centred=True, within=view.image_rect())

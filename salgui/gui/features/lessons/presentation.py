@@ -10,6 +10,7 @@ from salgui.gui.features.lessons.player import LessonPlayer
 from salgui.gui.window import Window
 from salgui.stage import SLOTS
 
+_MARGIN = 6
 _LARGE_TYPE = """
 LessonPlayer QLabel {{ font-size: {large}pt; }}
 ImageView, MapGrid, Thumbnails, QTabBar {{ font-size: {medium}pt; }}
@@ -44,6 +45,7 @@ class Presentation(QObject):
         # The status bar stays, since it alone says that a step is still being computed.
         for widget in window.menuBar(), window.toolbar, window.pipeline_dock, window.panel_dock:
             widget.setVisible(not presenting)
+        middle.setContentsMargins(_MARGIN * presenting, 0, _MARGIN * presenting, 0)
         if not presenting:
             middle.setStyleSheet("")
             window.setWindowState(self._was)

@@ -98,7 +98,7 @@ class ProbePanel(QWidget):
             self.title.setText("Why is this point salient?")
             self.note.setText(_INVITATION)
             return
-        name = "saliency" if found.result.pipeline.gives_saliency else "perceived"
+        name = found.result.pipeline.output_title.lower()
         values = " ".join(f"{value:.2f}" for value in found.result.output_at(found.x, found.y))
         self.title.setText(f"x {found.x:g}, y {found.y:g}: {name} {values}")
         finish = " Smoothing and the prior act after that." if found.finish else ""
