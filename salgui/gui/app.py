@@ -17,7 +17,10 @@ from salgui.gui.preparing import prepare_once
 from salgui.gui.state import Scene, State
 from salgui.gui.theme import SCHEMES, apply_scheme
 from salgui.gui.window import Window
+from salgui.ops.buffers import limit_spare
 
+# The window also has a cache and a result to hold, all within a gigabyte.
+_SPARE_BYTES = 72 * 2**20
 # How long a worker may keep the GUI thread waiting for the interpreter, in seconds.
 _SWITCH_INTERVAL = 0.0002
 
@@ -29,6 +32,7 @@ def application() -> QApplication:
     if app.findChild(Collector) is None:
         Collector(app)
         restrain_allocator()
+        limit_spare(_SPARE_BYTES)
         sys.setswitchinterval(_SWITCH_INTERVAL)
         app.setApplicationName("salgui")
         app.setDesktopFileName("salgui")

@@ -12,7 +12,8 @@ import numpy as np
 
 from salgui.maps import Array
 
-MAX_SPARE_BYTES = 64 * 2**20
+# Enough for one result at the default working size, which the next run then writes over.
+_spare_limit = 256 * 2**20
 # The allocator keeps smaller blocks by itself.
 _WORTH_KEEPING = 2**17
 
@@ -45,6 +46,11 @@ def laid_out(block: Array, shapes: Iterable[tuple[int, ...]]) -> list[Array]:
         start, stop = stop, stop + math.prod(shape)
         views.append(block[start:stop].reshape(shape))
     return views
+
+
+def limit_spare(nbytes: int) -> None:
+    global _spare_limit
+    _spare_limit = nbytes
 
 
 def release_spare() -> None:
@@ -80,5 +86,5 @@ def _keep(storage: Array) -> None:
     kept = 0
     for name, spare in reversed(_spare.copy().items()):
         kept += spare.nbytes
-        if kept > MAX_SPARE_BYTES:
+        if kept > _spare_limit:
             _spare.pop(name, None)

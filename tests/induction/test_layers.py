@@ -165,7 +165,7 @@ def test_memory_is_used_again_only_when_no_view_of_it_is_left():
 def test_spare_memory_is_bounded():
     blocks = [buffers.empty((2**23,)) for _ in range(9)]
     del blocks
-    assert 0 < sum(spare.nbytes for spare in buffers._spare.values()) <= buffers.MAX_SPARE_BYTES
+    assert 0 < sum(spare.nbytes for spare in buffers._spare.values()) <= buffers._spare_limit
 
 
 def test_pointwise_layers_give_each_map_its_own_curve(run):
