@@ -14,6 +14,7 @@ from salgui.ops.colourmaps import Scale
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
+_LEVELS = np.linspace(1, 0, 96)[:, None]
 
 
 def number(value: float) -> str:
@@ -74,14 +75,9 @@ def ramp(colour_map: str) -> QImage:
 
 def draw_histogram(painter: QPainter, box: QRectF, counts: Array) -> None:
     """Bars whose height is the square root of the count, so that tails show."""
-    heights = np.sqrt(counts / max(counts.max(), 1)) * box.height()
-    width = box.width() / len(counts)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colours().line))
-    painter.drawRects(
-        [
-            QRectF(box.left() + index * width, box.bottom() - height, width + 0.5, height)
-            for index, height in enumerate(heights.tolist())
-        ]
-    )
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    # One small image paints several times faster than as many rectangles.
+    heights = np.sqrt(counts / max(counts.max(), 1))
+    filled = (heights > _LEVELS).view(np.uint8)
+    bars = QImage(filled.data, len(counts), len(filled), len(counts), QImage.Format.Format_Indexed8)
+    bars.setColorTable([0, QColor(colours().line).rgba()])
+    painter.drawImage(box, bars)
