@@ -211,7 +211,7 @@ class WeightSurface(_StagePlot):
         width = box.width() / len(scales)
         with QPainter(self) as painter:
             painter.drawImage(box, image)
-            draw_tag(painter, box.bottomLeft() + QPointF(2, -height - 4), caption)
+            draw_tag(painter, box.topLeft() + QPointF(2, 2), caption)
             painter.setPen(QColor(colours().faint))
             for text, share in ("1", 0), ("z", 0.5), ("0", 1):
                 y = box.top() + share * (box.height() - height)

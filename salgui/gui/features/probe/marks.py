@@ -37,10 +37,9 @@ def _filter_image(kernel: Plane) -> QImage:
 
 def _outlines(window: Plane) -> list[QPolygonF]:
     sizes = np.abs(window.values)
-    inside = (sizes > 0.3 * sizes.max()).astype(np.uint8)
     # Contours run through the centres of cells, so small cells keep them at the true edge.
-    zoom = max(1, _OUTLINE_CELLS // max(inside.shape))
-    inside = cv2.resize(inside, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
+    zoom = max(1, _OUTLINE_CELLS // max(sizes.shape))
+    inside = (cv2.resize(sizes, None, fx=zoom, fy=zoom) > 0.4 * sizes.max()).astype(np.uint8)
     left, top, width, height = window.extent
     contours, _ = cv2.findContours(inside, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     simple = (cv2.approxPolyDP(contour, 0.3 * zoom, True)[:, 0] + 0.5 for contour in contours)
@@ -97,7 +96,8 @@ class ProbeMarks(QObject):
         placed = QTransform().translate(at.x(), at.y()).scale(size, size)
         for box, image in self.marks.filters:
             painter.drawImage(placed.mapRect(box), image)
-        for colour, outline in self.marks.outlines:
+        # The centre goes last, over the surround's inner edge.
+        for colour, outline in reversed(self.marks.outlines):
             for pen in halo_pens(colour, 1.2):
                 painter.setPen(pen)
                 painter.drawPolygon(placed.map(outline))
