@@ -50,7 +50,7 @@ def main():
         shot(window, attention={"shifts": 6, "time": time}).crop((left, top, 1366, 745))
         for time in range(0, 240, 5)
     ]
-    palette = frames[len(frames) // 2].quantize(255, dither=Image.Dither.NONE)
+    palette = frames[-1].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(FOLDER / "attention.gif", save_all=True, append_images=rest, duration=120, loop=0)
     window.close()

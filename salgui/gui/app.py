@@ -17,10 +17,10 @@ from salgui.gui.preparing import prepare_once
 from salgui.gui.state import Scene, State
 from salgui.gui.theme import SCHEMES, apply_scheme
 from salgui.gui.window import Window
-from salgui.ops.buffers import limit_spare
+from salgui.ops.buffers import ration
 
-# The window also has a cache and a result to hold, all within a gigabyte.
-_SPARE_BYTES = 72 * 2**20
+# With the libraries and a large photograph, the window must stay within a gigabyte.
+_SPARE_BYTES, _LAYER_BYTES = 72 * 2**20, 300 * 2**20
 # How long a worker may keep the GUI thread waiting for the interpreter, in seconds.
 _SWITCH_INTERVAL = 0.0002
 
@@ -32,7 +32,6 @@ def application() -> QApplication:
     if app.findChild(Collector) is None:
         Collector(app)
         restrain_allocator()
-        limit_spare(_SPARE_BYTES)
         sys.setswitchinterval(_SWITCH_INTERVAL)
         app.setApplicationName("salgui")
         app.setDesktopFileName("salgui")
@@ -52,6 +51,7 @@ def open_window(path: Path | None = None, pipeline: Pipeline | None = None) -> W
     application()
     name = next(iter(SAMPLES))
     window = Window(State(Scene(sample(name), sample=name), pipeline or load_preset("sim")))
+    ration(_SPARE_BYTES, _LAYER_BYTES, window.state.engine.cache.drop_layers)
     room = window.screen().availableSize()
     if window.width() >= room.width() or window.height() >= room.height():
         window.resize(window.size().boundedTo(room.expandedTo(window.minimumSizeHint())))

@@ -6,7 +6,7 @@ gets large pages, and a block that comes back costs nothing.
 
 import math
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -20,6 +20,8 @@ _WORTH_KEEPING = 2**17
 # Blocks come back on any thread, even inside the functions below, so there is no lock:
 # whoever pops a block from the dict owns it.
 _spare: dict[int, Array] = {}
+_lent: dict[int, int] = {}
+_shortage: tuple[int, Callable[[], object]] | None = None
 
 
 def empty(shape: tuple[int, ...]) -> Array:
@@ -48,9 +50,10 @@ def laid_out(block: Array, shapes: Iterable[tuple[int, ...]]) -> list[Array]:
     return views
 
 
-def limit_spare(nbytes: int) -> None:
-    global _spare_limit
-    _spare_limit = nbytes
+def ration(spare: int, in_use: int, give_back: Callable[[], object]) -> None:
+    """Keep fewer spare bytes; and past ``in_use``, ask for blocks back before taking new ones."""
+    global _spare_limit, _shortage
+    _spare_limit, _shortage = spare, (in_use, give_back)
 
 
 def release_spare() -> None:
@@ -75,6 +78,10 @@ def _block(size: int) -> Array:
             break
     else:
         storage = np.empty(size, np.float32)
+        if _shortage and storage.nbytes + sum(_lent.copy().values()) > _shortage[0]:
+            _shortage[1]()
+            release_spare()
+    _lent[id(storage)] = storage.nbytes
     # Through a memoryview, every view keeps this array alive instead of the storage behind it.
     block = np.frombuffer(storage.data, np.float32, size)
     weakref.finalize(block, _keep, storage).atexit = False
@@ -82,6 +89,7 @@ def _block(size: int) -> Array:
 
 
 def _keep(storage: Array) -> None:
+    del _lent[id(storage)]
     _spare[id(storage)] = storage
     kept = 0
     for name, spare in reversed(_spare.copy().items()):

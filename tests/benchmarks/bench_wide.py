@@ -42,19 +42,6 @@ def library_rows():
         yield _across_sizes(f"`{preset}`", [median_seconds(work, each) for each in pictures])
 
 
-def growth_rows():
-    """Ten times the pixels, with the working-size limit off."""
-    for preset in salgui.preset_names()[:12]:
-        seconds, peaks = [], []
-        for size in (681, 511), (2154, 1616):
-            work = lambda pixels, p=preset: salgui.run(pixels, p, ["working_size=0"]).output  # noqa: E731
-            seconds.append(median_seconds(work, photographs(4, *size)))
-            result = salgui.run(photographs(1, *size)[0], preset, ["working_size=0"])
-            peaks.append(sum(maps.nbytes for maps in set(result.layers.values())))
-        note = f"×{seconds[1] / seconds[0]:.1f} time, ×{peaks[1] / peaks[0]:.1f} memory"
-        yield Row(f"`{preset}`, 2154×1616", seconds[1], note=note)
-
-
 def command_rows():
     def whole(*arguments):
         run = partial(
@@ -62,9 +49,6 @@ def command_rows():
         )
         return median_seconds(lambda _: run(), range(4))
 
-    yield Row("`import salgui`, whole process", whole("-c", "import salgui"))
-    for words in "--help", "presets":
-        yield Row(f"`salgui {words}`", whole("-m", "salgui", words))
     with tempfile.TemporaryDirectory() as folder:
         paths, out = _jpegs(folder), Path(folder) / "out.png"
         for name, *rest in (
@@ -139,7 +123,7 @@ def slider_rows():
 
 
 def rows(names):
-    parts = library_rows, growth_rows, command_rows, window_rows, slider_rows
+    parts = library_rows, command_rows, window_rows, slider_rows
     for part in parts:
         if not names or part.__name__.removesuffix("_rows") in names:
             yield from part()

@@ -183,3 +183,16 @@ def test_weights_of_one_leave_the_image_as_it_is(run, l1):
     ]
     output = run(PHOTO, "ciwam", f"l1={l1}", "l4=ecsf", *flat).output
     np.testing.assert_allclose(output, PHOTO / 255, atol=1e-4)
+
+
+def test_past_the_ration_blocks_are_asked_back_first(monkeypatch):
+    for name in "_spare_limit", "_shortage":
+        monkeypatch.setattr(buffers, name, getattr(buffers, name))
+    buffers.release_spare()
+    cached = [buffers.empty((2**20,))]
+    buffers.ration(2**30, sum(buffers._lent.values()) + 5 * 2**20, cached.clear)
+    held = [buffers.empty((2**20,))]
+    assert cached
+    held.append(buffers.empty((2**20,)))
+    assert not cached
+    assert not buffers._spare

@@ -88,6 +88,9 @@ class View(QWidget):
         self._draw()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._stop_drawing()
+
+    def _stop_drawing(self) -> None:
         if self._drawing.busy:
             self._drawing.cancel()
             self._drawn_for = None
@@ -117,6 +120,8 @@ class View(QWidget):
         self.axes.follow()
         self.grid.mark(self._state.pipeline.value)
         self._explain()
+        if self._drawn_for != (self._state.picture.token, self._request()):
+            self._stop_drawing()
         self._rest.start()
 
     def _draw(self) -> None:

@@ -1,9 +1,10 @@
-"""The induction models on ten times the pixels and on a panorama, with no working-size limit."""
+"""The models on ten times the pixels and on a panorama, with no working-size limit."""
 
 import tracemalloc
 
 import salgui
 from salgui.ops import buffers
+from tests.benchmarks.bench_models import TARGETS
 from tests.benchmarks.harness import Row, median_seconds, photographs
 
 SIZES = (681, 511), (2154, 1616), (17400, 200)
@@ -11,7 +12,7 @@ SIZES = (681, 511), (2154, 1616), (17400, 200)
 
 def peak_bytes(work, photograph):
     # Recycled blocks would not be counted.
-    buffers._spare.clear()
+    buffers.release_spare()
     tracemalloc.start()
     work(photograph)
     peak = tracemalloc.get_traced_memory()[1]
@@ -20,7 +21,7 @@ def peak_bytes(work, photograph):
 
 
 def rows(names):
-    for preset in names or ("sim", "asim", "ciwam", "sim-gt"):
+    for preset in names or (*TARGETS, "hmax"):
 
         def work(photograph, preset=preset):
             return salgui.run(photograph, preset, {"working_size": 0}).output
