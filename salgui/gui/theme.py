@@ -51,6 +51,7 @@ QToolButton:focus {{ border-color: {accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton[role="small"] {{ padding: 0px 2px; color: {faint}; }}
 QToolButton[role="small"]:disabled {{ color: transparent; }}
+QToolButton[role="step"] {{ padding: 2px 1px; }}
 QToolButton[role="title"] {{ padding: 1px 0px; font-weight: 600; }}
 QPushButton {{ border: 1px solid {line}; border-radius: 5px; padding: 3px 10px;
     background: {card}; }}

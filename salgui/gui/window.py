@@ -136,9 +136,9 @@ class Window(QMainWindow):
 
     def fit_panels(self) -> None:
         self._make_room()
-        width = self.fontMetrics().horizontalAdvance("0") * _SIDE_LETTERS
+        width = self.fontMetrics().horizontalAdvance("0" * _SIDE_LETTERS)
         docks = [self.pipeline_dock, self.panel_dock]
-        self.resizeDocks(docks, [width + 32, width - 20], Qt.Orientation.Horizontal)
+        self.resizeDocks(docks, [width + 30, width * 9 // 10], Qt.Orientation.Horizontal)
 
     def open(self, path: Path) -> None:
         """Open a file or folder of any kind."""

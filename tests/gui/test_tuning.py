@@ -38,6 +38,7 @@ def test_it_opens_with_every_view_filled(window):
     assert window.map_card.view.layers
     assert window.stage_card.equation.lines
     assert card(window, "l1").time.text().endswith("s")
+    assert all(step.width() >= step.sizeHint().width() for step in window.layers.steps.values())
     assert window.minimumSizeHint().width() <= 1366
     assert window.minimumSizeHint().height() <= 700
 

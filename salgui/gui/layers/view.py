@@ -36,6 +36,7 @@ class LayersView(QWidget):
                 slot.upper() if len(slot) == 2 else title,
                 f"Show the maps of {title}",
                 partial(self.show_layer, slot),
+                "step",
             )
             for slot, title in SLOTS.items()
         }

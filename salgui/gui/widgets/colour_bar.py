@@ -16,7 +16,7 @@ class ColourBar(QWidget):
         described(self, "Colour scale", "The values at the two ends of the colours")
         self.scale: Scale | None = None
         self.setFont(smaller(self.font()))
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 21)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 20))
 
     def show_scale(self, scale: Scale | None) -> None:
         if scale != self.scale:

@@ -88,7 +88,7 @@ def button(
 
 
 def flat_button(text: str, tip: str, pressed: Callable[[], object], role: str = "") -> QToolButton:
-    """``role`` is ``small`` or ``title``."""
+    """``role`` is ``small``, ``step`` or ``title``."""
     made = described(QToolButton(), text if text[:1].isalpha() else tip, tip)
     made.setText(text)
     made.setProperty("role", role)

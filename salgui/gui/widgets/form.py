@@ -73,6 +73,7 @@ class SettingsForm(QWidget):
             each.name: each.default if settings is None else getattr(settings, each.name)
             for each in self._declared
         }
+        self.show_settings(self.settings)
 
     def expand(self, expanded: bool = True) -> None:
         self._expanded = expanded

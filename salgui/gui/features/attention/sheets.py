@@ -13,9 +13,9 @@ from salgui.gui.widgets.painting import LEFT, RIGHT, halo_pens, smaller
 
 # What each sheet does, and the two ends of its colours.
 _CAPTIONS = (
-    ("charges from the saliency map", "rest", "full"),
+    ("charges from the map", "rest", "full"),
     ("first to the threshold wins", "rest", "threshold"),
-    ("opens under the focus, then fades", "none", "full"),
+    ("under the focus, fading", "none", "full"),
 )
 _HELP = """Saliency sheet: leaky integrators that charge towards the saliency map and never fire.
 Winner sheet: driven by the saliency sheet. The first unit to reach the threshold moves the focus, \

@@ -34,6 +34,15 @@ class Seen:
     density: QImage
 
 
+# The strip is narrow between the side panels; tooltips have the full names.
+_SHORT_TITLES = {
+    "auc_judd": "Judd",
+    "similarity": "Sim.",
+    "kl_density": "D. KL",
+    "info_gain": "Gain",
+}
+
+
 class Scorer:
     """Lives on one worker, and keeps what a moving slider does not change."""
 
@@ -72,11 +81,12 @@ class ScoreTable(QWidget):
         self._names = [ElidedLabel(role=role) for role in roles]
         self.cells = [{name: ElidedLabel(role=role) for name in PER_IMAGE} for role in roles]
         width = self.fontMetrics().horizontalAdvance
-        grid.setColumnStretch(0, width(CENTRE) + 4)
+        grid.setColumnStretch(0, width(CENTRE) + 8)
         for place, name in enumerate(PER_IMAGE, 1):
             metric = METRICS[name]
-            heading = ElidedLabel(metric.title + ("" if metric.higher_is_better else "↓"), "faint")
-            grid.setColumnStretch(place, max(width(heading.text()), width("−0.000")) + 8)
+            title = _SHORT_TITLES.get(name, metric.title)
+            heading = ElidedLabel(title + ("" if metric.higher_is_better else "↓"), "faint")
+            grid.setColumnStretch(place, max(width(heading.text()), width("−0.000")) + 4)
             for line, cell in enumerate([heading, *(cells[name] for cells in self.cells)]):
                 cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 grid.addWidget(
