@@ -34,6 +34,7 @@ class Seen:
     density: QImage
 
 
+_MAY_BE_NEGATIVE = "nss", "cc", "info_gain"
 # The strip is narrow between the side panels; tooltips have the full names.
 _SHORT_TITLES = {
     "auc_judd": "Judd",
@@ -81,12 +82,14 @@ class ScoreTable(QWidget):
         self._names = [ElidedLabel(role=role) for role in roles]
         self.cells = [{name: ElidedLabel(role=role) for name in PER_IMAGE} for role in roles]
         width = self.fontMetrics().horizontalAdvance
-        grid.setColumnStretch(0, width(CENTRE) + 8)
+        grid.setColumnStretch(0, width(CENTRE) + 2)
         for place, name in enumerate(PER_IMAGE, 1):
             metric = METRICS[name]
             title = _SHORT_TITLES.get(name, metric.title)
             heading = ElidedLabel(title + ("" if metric.higher_is_better else "↓"), "faint")
-            grid.setColumnStretch(place, max(width(heading.text()), width("−0.000")) + 4)
+            widest = "−0.000" if name in _MAY_BE_NEGATIVE else "0.000"
+            # The first row is bold.
+            grid.setColumnStretch(place, width(widest) * 5 // 4)
             for line, cell in enumerate([heading, *(cells[name] for cells in self.cells)]):
                 cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 grid.addWidget(
