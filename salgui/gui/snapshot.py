@@ -11,7 +11,6 @@ from PySide6.QtCore import QPointF
 
 from salgui.engine.pipeline import Pipeline
 from salgui.errors import SalguiError, unknown
-from salgui.files.images import read_picture
 from salgui.files.presets import load_preset
 from salgui.files.samples import sample
 from salgui.gui.state import Focus, Scene
@@ -69,7 +68,7 @@ def scene_from(table: Table) -> Scene:
     if entry.sample:
         return Scene(sample(entry.sample), sample=entry.sample)
     if entry.path:
-        return Scene(read_picture(Path(entry.path)))
+        return Scene.read(Path(entry.path))
     raise SalguiError("image needs a path, a sample or a stimulus")
 
 
@@ -104,7 +103,7 @@ def restore_view(window: "Window", table: Table) -> None:
     window.tabs.open(entry.tab)
     window.panels.open(entry.panel)
     window.layers.grid.channel = entry.channel
-    window.layers.own_scales.setChecked(entry.stretch_each)
+    window.layers.stretch_each(entry.stretch_each)
     window.layers.pair.opacity.show_number(entry.opacity)
     window.viewport.look(entry.zoom, QPointF(*entry.centre))
     window.state.probe.set(entry.probe)

@@ -1,11 +1,13 @@
 """The one object that every widget reads and changes."""
 
+import math
 import threading
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -17,14 +19,18 @@ from salgui.engine.probe import TYPICAL_KEY, nearest_key
 from salgui.engine.result import Result
 from salgui.engine.selection import UnknownGroup
 from salgui.errors import SalguiError, one_line
+from salgui.files.images import image_shape, read_picture
 from salgui.gui.cells import Cell, History
 from salgui.gui.watching import Watcher, down_to, render_all
 from salgui.gui.worker import Worker
 from salgui.maps import Array, Key, Maps
+from salgui.ops.buffers import reclaim
 from salgui.picture import Picture
 from salgui.stage import Stage
 from salgui.stimuli.base import Stimulus
 
+# Decoding this many needs the room that cached layers take.
+_HUGE_PIXELS = 16_000_000
 _LARGE_RESULT_BYTES = 120 * 2**20
 
 Value = TypeVar("Value")
@@ -41,6 +47,12 @@ class Scene:
     regions: Mapping[str, Array] = field(default_factory=dict)
     live: bool = False
     """One of a stream, such as a video's frames: the frame being computed may finish."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Scene":
+        if math.prod(image_shape(path)) > _HUGE_PIXELS:
+            reclaim()
+        return cls(read_picture(path))
 
     @classmethod
     def of(cls, stimulus: Stimulus, live: bool = False) -> "Scene":
@@ -89,6 +101,7 @@ class State(QObject):
         self._epoch = 0
         self._asked = pipeline
         self._latest: tuple[str, weakref.ref[Result]] | None = None
+        # Never read: holding them is what lets the cache find them for the next run.
         self._upper_layers: list[Maps] = []
         self._frames = self.worker("Computing")
         self._loader = self.worker("Opening")

@@ -1,6 +1,5 @@
 """The main window: a shell that the features fill."""
 
-import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,6 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QToolBar, QWidget
 from salgui.discovery import modules_in
 from salgui.engine.engine import StageError
 from salgui.errors import SalguiError, unknown
-from salgui.files.images import image_shape, read_picture
 from salgui.gui import snapshot
 from salgui.gui.inspector.map_card import MapCard
 from salgui.gui.inspector.stage_card import StageCard
@@ -26,10 +24,7 @@ from salgui.gui.widgets.controls import STRETCH, column, holding, scrolling
 from salgui.gui.widgets.image_view import ImageView, Viewport
 from salgui.gui.widgets.tabs import LazyTabs
 from salgui.gui.widgets.toast import Toast
-from salgui.ops.buffers import release_spare
 
-# Decoding this many needs the room that cached layers take.
-_HUGE_PIXELS = 16_000_000
 _MENUS = {
     "file": "&File",
     "edit": "&Edit",
@@ -147,7 +142,7 @@ class Window(QMainWindow):
                 if self.attempt(partial(opens, path)):
                     self.opened.emit(path)
                 return
-        self.state.load(partial(self._read, path), lambda: self.opened.emit(path))
+        self.state.load(partial(Scene.read, path), lambda: self.opened.emit(path))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Run something that bad input can stop, and tell the user if it does."""
@@ -205,12 +200,6 @@ class Window(QMainWindow):
             self.state.load(partial(snapshot.scene_from, tables["image"]), finish, even_so=True)
         else:
             finish()
-
-    def _read(self, path: Path) -> Scene:
-        if math.prod(image_shape(path)) > _HUGE_PIXELS:
-            self.state.engine.cache.drop_layers()
-            release_spare()
-        return Scene(read_picture(path))
 
     def _dock(self, title: str, content: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title, self)

@@ -56,6 +56,13 @@ def ration(spare: int, in_use: int, give_back: Callable[[], object]) -> None:
     _spare_limit, _shortage = spare, (in_use, give_back)
 
 
+def reclaim() -> None:
+    """Ask for blocks back, and give all that are then unused to the system."""
+    if _shortage:
+        _shortage[1]()
+    release_spare()
+
+
 def release_spare() -> None:
     """Give the unused blocks back to the system."""
     _spare.clear()
@@ -79,8 +86,7 @@ def _block(size: int) -> Array:
     else:
         storage = np.empty(size, np.float32)
         if _shortage and storage.nbytes + sum(_lent.copy().values()) > _shortage[0]:
-            _shortage[1]()
-            release_spare()
+            reclaim()
     _lent[id(storage)] = storage.nbytes
     # Through a memoryview, every view keeps this array alive instead of the storage behind it.
     block = np.frombuffer(storage.data, np.float32, size)

@@ -60,6 +60,9 @@ class MapGrid(QAbstractScrollArea):
         """A box of the arrangement in the viewport."""
         return QRect(*box).translated(self._offset())
 
+    def use_all_maps(self) -> None:
+        self._state.edit({"mute": (), "solo": ()})
+
     def _offset(self) -> QPoint:
         assert self.atlas is not None
         spare = self.viewport().width() - self.atlas.arrangement.width
@@ -214,8 +217,7 @@ class MapGrid(QAbstractScrollArea):
                 action.setCheckable(True)
                 action.setChecked(group in getattr(options, verb))
             menu.addSeparator()
-        clear = partial(self._state.edit, {"mute": (), "solo": ()})
-        add_action(menu, "Use all maps", "End every solo and mute", clear).setEnabled(
+        add_action(menu, "Use all maps", "End every solo and mute", self.use_all_maps).setEnabled(
             bool(options.mute or options.solo)
         )
         menu.popup(at)

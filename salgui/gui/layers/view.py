@@ -53,12 +53,11 @@ class LayersView(QWidget):
         self.own_scales = flat_button(
             "Stretch",
             "Give each map its own colour scale; weak maps then look strong",
-            self._rescale,
+            lambda: self.stretch_each(self.own_scales.isChecked()),
         )
         self.own_scales.setCheckable(True)
-        self.own_scales.toggled.connect(self._rescale)
         self._bar = ColourBar()
-        self.unmute = button("Use all maps", "End every solo and mute", self._unmute)
+        self.unmute = button("Use all maps", "End every solo and mute", self.grid.use_all_maps)
         self.pair.opacity.setFixedWidth(110)
         self.tools = row(self.unmute, STRETCH, label("overlay", "faint"), self.pair.opacity)
         """The line under the images. Features may insert small controls at its start."""
@@ -93,12 +92,10 @@ class LayersView(QWidget):
             self._state.focus.set(replace(focus, key=chosen._replace(channel=channel)))
         self._state.refresh()
 
-    def _rescale(self) -> None:
-        self.grid.shared_scale = not self.own_scales.isChecked()
+    def stretch_each(self, stretched: bool) -> None:
+        self.own_scales.setChecked(stretched)
+        self.grid.shared_scale = not stretched
         self._state.refresh()
-
-    def _unmute(self) -> None:
-        self._state.edit({"mute": (), "solo": ()})
 
     def _follow_focus(self) -> None:
         for slot, step in self.steps.items():
