@@ -4,9 +4,9 @@ import gc
 import io
 import os
 import pkgutil
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +14,7 @@ from typing import NoReturn
 import typer
 
 from salgui.cli import commands
+from salgui.cli.stopping import stoppable
 from salgui.cli.terminal import complain
 from salgui.errors import SalguiError, one_line, unknown
 
@@ -35,10 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         words = _with_command(list(sys.argv[1:] if arguments is None else arguments))
-        if words[0] != "window":
-            # Being told to stop tidies up as Ctrl-C does.
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-        status = _program(words[0])(words, prog_name="salgui", standalone_mode=False)
+        with nullcontext() if words[0] == "window" else stoppable():
+            status = _program(words[0])(words, prog_name="salgui", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.

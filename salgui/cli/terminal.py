@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from salgui.cli.stopping import stop_if_asked
 from salgui.errors import printable
 from salgui.progress import Progress, unreported
 
@@ -23,7 +24,18 @@ def complain(message: str) -> None:
 
 @contextmanager
 def progress(title: str, total: int | None = None) -> Iterator[Progress]:
-    """Yield ``report(done, total)``, which moves a bar if stderr is a terminal."""
+    """Yield ``report(done, total)``, which moves a bar, and stops a job that was told to."""
+    with _bar(title, total) as move:
+
+        def report(done: int, total: int) -> None:
+            stop_if_asked()
+            move(done, total)
+
+        yield report
+
+
+@contextmanager
+def _bar(title: str, total: int | None) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield unreported
         return

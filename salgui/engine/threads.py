@@ -45,8 +45,12 @@ class Spread:
                     queue.clear()
                     failures.append(error)
 
-        helpers = [_pool.submit(drain) for _ in range(min(self.threads, len(queue)) - 1)]
-        drain()
+        try:
+            helpers = [_pool.submit(drain) for _ in range(min(self.threads, len(queue)) - 1)]
+            drain()
+        finally:
+            # Ctrl-C can also land between items, and the helpers must not carry on alone.
+            queue.clear()
         wait([helper for helper in helpers if not helper.cancel()])
         if failures:
             # An error left in the list would form a cycle that keeps whole layers alive.
