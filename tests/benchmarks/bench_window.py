@@ -33,6 +33,8 @@ main()
 def drag_seconds(window, slider, shares):
     """The time of each move of one drag, through values that no cache has seen."""
     QTest.mousePress(slider, LEFT, pos=along(slider, shares[0]))
+    # A press on the handle leaves its value, and a move to that same value brings no frame.
+    QTest.mouseMove(slider, along(slider, shares[0]))
     settle(window)
     moves = [partial(QTest.mouseMove, slider, along(slider, share)) for share in shares[1:]]
     seconds = [seconds_to_frame(window, move) for move in moves]
