@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -171,12 +172,14 @@ def _cut(result: Result, size: int, count: int, random: np.random.Generator) -> 
         if min(band.stack.shape[1:]) >= size:
             middles = band.stack.max(axis=0)[size // 2 :, size // 2 :]
             rows, columns = (side - size + 1 for side in band.stack.shape[1:])
-            corners = np.argwhere(middles[:rows, :columns] > _NO_CONTRAST)
-            choices += [(band, corners)] * bool(len(corners))
+            # Shuffled first, so that a cell which rounding tips over the limit shifts no other.
+            corners = np.divmod(random.permutation(rows * columns), columns)
+            usable = np.transpose(corners)[middles[corners] > _NO_CONTRAST]
+            choices += [(band, cycle(usable))] * bool(len(usable))
     prototypes = []
     for _ in range(count if choices else 0):
-        band, corners = choices[random.integers(len(choices))]
-        row, column = random.choice(corners)
+        band, places = choices[random.integers(len(choices))]
+        row, column = next(places)
         patch = band.stack[:, row : row + size, column : column + size].copy()
         x, y = result.to_original(*band.middle(row, column, size))
         prototypes.append(Prototype(patch, result.picture.name, band.scale, x, y))

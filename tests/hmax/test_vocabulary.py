@@ -61,6 +61,19 @@ def test_the_built_in_vocabulary_is_what_the_command_cuts_from_the_samples(tmp_p
         np.testing.assert_allclose(ours.patch, theirs.patch, atol=1e-3)
 
 
+def test_a_few_cells_at_the_limit_of_contrast_do_not_change_the_others(tmp_path):
+    """Processors round differently, and a seed must give the same vocabulary on all of them."""
+    pixels = skimage.data.chelsea()[:200, 100:340].copy()
+    pixels[:70, :70] = 0
+    places = []
+    for speck in 0, 1:
+        pixels[20, 20] = speck
+        cv2.imwrite(str(tmp_path / "cat.png"), pixels)
+        words = learn_vocabulary(tmp_path / "cat.png", count=100).prototypes
+        places.append({(p.size, p.band, p.x, p.y) for p in words})
+    assert len(places[0] & places[1]) >= 95
+
+
 def test_exported_vectors_let_scikit_learn_tell_textures_apart(folder, tmp_path):
     words, archive, table = (tmp_path / name for name in ("v.npz", "c2.npz", "c2.csv"))
     assert salgui_command("vocabulary", folder, "-o", words, "-n", "60").status == 0
