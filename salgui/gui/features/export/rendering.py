@@ -1,10 +1,11 @@
 """A widget as a PNG, SVG or PDF, for a view that draws no figure of its own."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from salgui.engine.pipeline import Pipeline
@@ -15,6 +16,7 @@ from salgui.files.results import save_array
 from salgui.gui.images import pixels_of
 
 _PIXEL_DENSITY = 2
+_TURN_SECONDS = 0.02
 
 
 def rendered(widget: QWidget, path: Path, pipeline: Pipeline, inputs: Inputs) -> Callable[[], None]:
@@ -28,33 +30,40 @@ def rendered(widget: QWidget, path: Path, pipeline: Pipeline, inputs: Inputs) ->
         _paint(widget, image)
         return lambda: save_array(pixels_of(image)[..., :3], path, inputs, png_text_of(pipeline))
 
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    _paint(widget, _svg(widget, buffer) if suffix == ".svg" else _pdf(widget, buffer))
-    data = buffer.data().data()
+    # Only recorded here: embedding the fonts and images would stall the window.
+    recording, size, dpi = QPicture(), widget.size(), widget.logicalDpiX()
+    _paint(widget, recording)
 
     def write() -> None:
+        # Qt holds the interpreter while it plays, so the window gets its turn first.
+        time.sleep(_TURN_SECONDS)
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        device = (_svg if suffix == ".svg" else _pdf)(buffer, size, dpi)
+        with QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            recording.play(painter)
         with atomic_file(path, inputs) as file:
-            file.write(data)
+            file.write(buffer.data().data())
 
     return write
 
 
-def _svg(widget: QWidget, buffer: QBuffer) -> QPaintDevice:
+def _svg(buffer: QBuffer, size: QSize, dpi: int) -> QPaintDevice:
     from PySide6.QtSvg import QSvgGenerator
 
     drawing = QSvgGenerator()
     drawing.setOutputDevice(buffer)
-    drawing.setResolution(widget.logicalDpiX())
-    drawing.setSize(widget.size())
-    drawing.setViewBox(widget.rect())
+    drawing.setResolution(dpi)
+    drawing.setSize(size)
+    drawing.setViewBox(QRect(QPoint(), size))
     return drawing
 
 
-def _pdf(widget: QWidget, buffer: QBuffer) -> QPaintDevice:
+def _pdf(buffer: QBuffer, size: QSize, dpi: int) -> QPaintDevice:
     document = QPdfWriter(buffer)
-    document.setResolution(widget.logicalDpiX())
-    inches = QSizeF(widget.size()) / widget.logicalDpiX()
+    document.setResolution(dpi)
+    inches = QSizeF(size) / dpi
     exact = QPageSize.SizeMatchPolicy.ExactMatch
     document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
     document.setPageMargins(QMarginsF())
