@@ -28,12 +28,8 @@ def rgb_image(pixels: Array) -> QImage:
 
 def map_image(values: Array, scale: Scale) -> QImage:
     """A float map in false colour."""
-    return level_image(scale.levels(values), scale.colours)
-
-
-def level_image(levels: Array, colours: str) -> QImage:
-    image, memory = _blank(levels.shape)
-    cv2.LUT(levels, _packed(colours), dst=memory)
+    image, memory = _blank(values.shape)
+    cv2.LUT(scale.levels(values), _packed(scale.colours), dst=memory)
     return image
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from salgui.engine.result import Result
 from salgui.engine.scales import scale_for
 from salgui.engine.selection import is_heard
-from salgui.gui.images import level_image
+from salgui.gui.images import map_image
 from salgui.gui.layers.arrangement import Arrangement, Space, arrange
 from salgui.maps import Key, Maps
 from salgui.ops.colourmaps import Scale
@@ -45,21 +45,21 @@ def build_atlas(
     keys = tuple(key for key in maps if channel in (ALL_CHANNELS, key.channel))
     arrangement = arrange(keys, maps.shape[1] / maps.shape[0], space)
     size = [round(side * density) + 1 for side in (arrangement.height, arrangement.width)]
-    levels = np.zeros(size, np.uint8)
+    tiles = np.zeros(size, np.float32)
     scale = scale_for(result, layer, keys)
     for key, box in arrangement.tiles.items():
         x, y, width, height = (int(side * density) for side in box)
         values = maps[key].visible(maps.shape)
         # Samples keep a fine scale's amplitude, which averaging would cancel.
         how = cv2.INTER_NEAREST if 2 * values.shape[1] < width else cv2.INTER_LINEAR
-        own = scale if shared_scale else scale_for(result, layer, [key])
-        own = Scale(-own.high if scale.low else 0, own.high, scale.colours)
-        tile = cv2.resize(values, (width, height), interpolation=how)
-        levels[y : y + height, x : x + width] = own.levels(tile)
+        tile = tiles[y : y + height, x : x + width]
+        cv2.resize(values, (width, height), tile, interpolation=how)
+        if not shared_scale:
+            tile *= scale.high / scale_for(result, layer, [key]).high
     can_mute = layer in _MUTABLE_LAYERS
     silent = (key for key in keys if can_mute and not is_heard(key, options.mute, options.solo))
     return Atlas(
-        level_image(levels, scale.colours),
+        map_image(tiles, scale),
         arrangement,
         scale if shared_scale else None,
         maps.channels,

@@ -173,7 +173,7 @@ class ImageView(QWidget):
         # On whole pixels, an image of the right size is copied rather than resampled.
         target = QRectF(target.toRect())
         image, size = layer.image, (target.size() * self.devicePixelRatioF()).toSize()
-        if layer is self.layers[0] and 0 < 1.6 * size.width() < image.width() and size.height():
+        if layer is self.layers[0] and 0 < size.width() < image.width() and size.height():
             # Bilinear drawing would alias; the bottom layer seldom changes, so average it once.
             if self._shrunk is None or self._shrunk[0] != (image.cacheKey(), size):
                 smooth = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
