@@ -88,6 +88,10 @@ class Plane:
         rows, columns = values.shape
         return cls(values, (step, step), (-step * (columns - 1) / 2, -step * (rows - 1) / 2))
 
+    @property
+    def shape(self) -> Shape:
+        return self.values.shape[0], self.values.shape[1]
+
     def with_values(self, values: Array) -> "Plane":
         """Other values on the same grid."""
         return Plane(values, self.step, self.origin, self.dilation)
@@ -116,7 +120,7 @@ class Plane:
 
     def on_grid_of(self, other: "Plane") -> Array:
         """Bilinear samples at the cells of another plane."""
-        return self.sampled(other.values.shape, other.step, other.origin)
+        return self.sampled(other.shape, other.step, other.origin)
 
     def sampled(
         self,
@@ -157,7 +161,7 @@ def by_grid(planes: Iterable[Plane]) -> list[list[Plane]]:
     """The planes in groups whose cells lie in the same places."""
     groups: dict[object, list[Plane]] = {}
     for plane in planes:
-        groups.setdefault((plane.values.shape, plane.step, plane.origin), []).append(plane)
+        groups.setdefault((plane.shape, plane.step, plane.origin), []).append(plane)
     return list(groups.values())
 
 

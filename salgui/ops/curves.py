@@ -34,13 +34,6 @@ def sigmoid(r: Array, alpha: float, beta: float, out: Array) -> None:
 
 
 @compiled
-def straight_line(z: Array, slope: float, offset: float, out: Array) -> None:
-    z, line = z.ravel(), out.ravel()
-    for i in range(z.size):
-        line[i] = z[i] * np.float32(slope) + np.float32(offset)
-
-
-@compiled
 def stairs(z: Array, bins: int, slope: float, offset: float, out: Array) -> None:
     """A straight line's height at the middle of each value's bin, of equal bins from 0 to 1."""
     single = np.float32

@@ -1,25 +1,29 @@
 """Planes that are computed only if someone looks at them."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
-from salgui.maps import Array, Maps, Plane
+from salgui.maps import Array, Maps, Plane, Shape
 
 
 class DeferredPlane(Plane):
-    """One map of a stack that is computed on first use, on another plane's grid."""
+    """A map that is computed on first use, on another plane's grid."""
 
-    def __init__(self, grid: Plane, stack: Callable[[], Array], index: int) -> None:
-        self.grid, self._stack, self._index = grid, stack, index
-        vars(self).update(step=grid.step, origin=grid.origin)
+    def __init__(self, grid: Plane, compute: Callable[[], Array]) -> None:
+        vars(self).update(step=grid.step, origin=grid.origin, dilation=grid.dilation)
+        self.grid, self._compute = grid, compute
 
     @cached_property
     def values(self) -> Array:
-        return self.grid.with_values(self._stack()[self._index]).values
+        return self.grid.with_values(self._compute()).values
+
+    @property
+    def shape(self) -> Shape:
+        return self.grid.shape
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Plane, (self.values, self.step, self.origin)
+        return Plane, (self.values, self.step, self.origin, self.dilation)
 
 
 class DeferredMaps(Maps):
@@ -36,4 +40,4 @@ class DeferredMaps(Maps):
 def deferred(grid: Plane, stack: Callable[[], Array], count: int) -> list[Plane]:
     """The ``count`` planes of a stack of maps, all computed when the first is used."""
     once = cache(stack)
-    return [DeferredPlane(grid, once, index) for index in range(count)]
+    return [DeferredPlane(grid, partial(lambda i: once()[i], index)) for index in range(count)]

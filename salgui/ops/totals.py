@@ -1,41 +1,70 @@
 """Adding up planes in few passes over memory."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from salgui.maps import Array
+from salgui.maps import Array, Plane
 from salgui.ops.buffers import frozen, zeros
 from salgui.ops.compiled import compiled
+from salgui.ops.deferred import DeferredPlane
 
-_SHARES = (0.0, 0.0, 0.0), (1.0, 0.0, 0.0), (1.0, 1.0, 0.0), (1.0, 1.0, 1.0)
+
+class Term(NamedTuple):
+    """``slope * values + offset``, which a sum works out as it reads the values."""
+
+    values: Array
+    slope: float = 1.0
+    offset: float = 0.0
+
+    @classmethod
+    def of(cls, plane: Plane) -> "Term":
+        return plane.term if isinstance(plane, TermPlane) else cls(plane.values)
+
+    def rows(self, band: slice) -> "Term":
+        return Term(self.values[band], self.slope, self.offset)
+
+    def total(self) -> Array:
+        total = zeros(self.values.shape)
+        add_terms(total, [self])
+        return total
 
 
-def as_three(planes: Sequence[Array], total: Array) -> tuple[tuple[float, ...], list[Array]]:
-    """Up to three planes as exactly three, for a compiled loop; stand-ins have a share of 0."""
-    three = [frozen(plane) for plane in planes or [zeros(total.shape)]]
-    if any(len(plane) < len(total) or plane.shape[1] < total.shape[1] for plane in three):
+class TermPlane(DeferredPlane):
+    """A straight line of another plane. Writing it out would cost as much as summing it."""
+
+    def __init__(self, source: Plane, slope: float, offset: float) -> None:
+        self.term = Term(source.values, slope, offset)
+        super().__init__(source, self.term.total)
+
+
+def as_three(terms: Sequence[Term], total: Array) -> tuple[Array, Array, Array, Array]:
+    """Up to three terms as exactly three, for a compiled loop: their lines, then their values."""
+    planes = [frozen(term.values) for term in terms] or [frozen(zeros(total.shape))]
+    if any(len(plane) < len(total) or plane.shape[1] < total.shape[1] for plane in planes):
         raise ValueError("a map is smaller than the grid that it is added to")
-    return _SHARES[len(planes)], (3 * three)[:3]
+    lines = [term[1:] for term in terms] + [(0.0, 0.0)] * (3 - len(terms))
+    first, second, third = (3 * planes)[:3]
+    return np.array(lines, np.float32), first, second, third
 
 
-def add_planes(total: Array, planes: Sequence[Array], *, sizes: bool = False) -> None:
-    """Add to ``total`` the corner of each plane that it covers; with ``sizes``, without signs."""
-    for first in range(0, len(planes), 3):
-        (_, b, c), three = as_three(planes[first : first + 3], total)
-        _add(total, b, c, sizes, *three)
+def add_terms(total: Array, terms: Sequence[Term], *, sizes: bool = False) -> None:
+    """Add to ``total`` the corner of each term that it covers; with ``sizes``, without signs."""
+    for first in range(0, len(terms), 3):
+        _add(total, sizes, *as_three(terms[first : first + 3], total))
 
 
 @compiled
 def _add(
-    total: Array, j: float, k: float, sizes: bool, first: Array, second: Array, third: Array
+    total: Array, sizes: bool, lines: Array, first: Array, second: Array, third: Array
 ) -> None:
-    b, c = np.float32(j), np.float32(k)
+    a, i, b, j, c, k = lines.ravel()
     for y in range(len(total)):
         row, p, q, r = total[y], first[y], second[y], third[y]
         if sizes:
             for x in range(row.size):
-                row[x] += abs(p[x]) + b * abs(q[x]) + c * abs(r[x])
+                row[x] += abs(a * p[x] + i) + abs(b * q[x] + j) + abs(c * r[x] + k)
         else:
             for x in range(row.size):
-                row[x] += p[x] + b * q[x] + c * r[x]
+                row[x] += a * p[x] + b * q[x] + c * r[x] + (i + j + k)

@@ -15,7 +15,7 @@ from salgui.maps import Array, Plane, Shape
 from salgui.ops.buffers import empties, empty, frozen
 from salgui.ops.compiled import compiled
 from salgui.ops.mirror import mirrored
-from salgui.ops.totals import as_three
+from salgui.ops.totals import Term, as_three
 
 ORIENTATIONS = ("horizontal", "vertical", "diagonal")
 """The axis along which a plane's values change: ``horizontal`` responds to upright edges."""
@@ -74,14 +74,13 @@ def plane_shape(approximation: Array, level: int, shape: Shape) -> Shape:
     return min(rows, approximation.shape[0]), min(columns, approximation.shape[1])
 
 
-def recompose(levels: Sequence[Sequence[Array]], residual: Array, shape: Shape) -> Array:
+def recompose(levels: Sequence[Sequence[Term]], residual: Array, shape: Shape) -> Array:
     """The image from each scale's planes, finest first, up to three at each."""
     image = residual.copy()
     for level, planes in reversed(list(enumerate(levels))):
         rows, columns = _level_shape(shape, level, _INVERSE_MARGIN if level else 0)
         finer = empty((min(rows, 2 * image.shape[0]), min(columns, 2 * image.shape[1])))
-        (i, j, k), (first, second, third) = as_three(planes, finer)
-        _enlarge_and_add(image, i, j, k, first, second, third, finer)
+        _enlarge_and_add(image, finer, *as_three(planes, finer))
         image = finer
     return image
 
@@ -178,10 +177,11 @@ def details(a: Array, c: Array, out: Array) -> None:
 
 @compiled
 def _enlarge_and_add(
-    c: Array, i: float, j: float, k: float, first: Array, second: Array, third: Array, out: Array
+    c: Array, out: Array, lines: Array, first: Array, second: Array, third: Array
 ) -> None:
-    """`cv2.pyrUp` of ``c``, plus these shares of three planes, cut to the shape of ``out``."""
+    """`cv2.pyrUp` of ``c``, plus three terms, cut to the shape of ``out``."""
     single = np.float32
+    (i, j, k), offset = lines[:, 0], lines[:, 1].sum()
     width = out.shape[1]
     span = min(width // 2 + 2, c.shape[1])
     coarse = np.empty(span + 2, single)
@@ -202,4 +202,4 @@ def _enlarge_and_add(
             row[-1] = (coarse[x] + single(6) * coarse[x + 1] + coarse[x + 2]) / single(8)
         p, q, r = first[y], second[y], third[y]
         for x in range(width):
-            row[x] += single(i) * p[x] + single(j) * q[x] + single(k) * r[x]
+            row[x] += i * p[x] + j * q[x] + k * r[x] + offset

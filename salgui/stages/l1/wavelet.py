@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from salgui.maps import Array, Key, Maps, Plane, Shape
+from salgui.ops.totals import Term
 from salgui.ops.wavelet import (
     ORIENTATIONS,
     Cutout,
@@ -29,9 +30,9 @@ class _Inverse:
     scales: int
 
     def invert(self, planes: Mapping[Key, Plane], residual: Array) -> Array:
-        levels: list[list[Array]] = [[] for _ in range(self.scales)]
+        levels: list[list[Term]] = [[] for _ in range(self.scales)]
         for key, plane in planes.items():
-            levels[key.scale - 1].append(plane.values)
+            levels[key.scale - 1].append(Term.of(plane))
         return recompose(levels, residual, self.shape)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from salgui.maps import Array, Key, Maps, Plane, Shape
 from salgui.ops.buffers import empties, zeros
-from salgui.ops.totals import add_planes
+from salgui.ops.totals import Term, add_terms
 from salgui.ops.wavelet import ORIENTATIONS, scales_that_fit
 from salgui.ops.wavelet_banks import Bank, Decimated, Stationary
 from salgui.parameters import parameter
@@ -31,14 +31,14 @@ class _Inverse:
         for level in reversed(range(self.scales)):
             image = self.bank.enlarged(image, level, self.bank.shape(self.shape, level))
             details = [plane for key, plane in planes.items() if key.scale == level + 1]
-            grid = self.bank.placed(image.view(), level)
+            grid, terms = self.bank.placed(image.view(), level), list(map(Term.of, details))
             if details and details[0].step != grid.step:
                 # A contrast layer has pooled them.
-                total = zeros(details[0].values.shape)
-                add_planes(total, [plane.values for plane in details])
+                total = zeros(details[0].shape)
+                add_terms(total, terms)
                 image += details[0].with_values(total).on_grid_of(grid)
             else:
-                add_planes(image, [plane.values for plane in details])
+                add_terms(image, terms)
         return image
 
 

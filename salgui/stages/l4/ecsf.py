@@ -2,16 +2,20 @@
 
 import math
 import zlib
+from functools import cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from salgui.maps import Array, Key
-from salgui.ops.curves import stairs, steps, straight_line
+from salgui.maps import Array, Key, Maps
+from salgui.ops.curves import stairs, steps
+from salgui.ops.deferred import DeferredMaps
+from salgui.ops.totals import Term, TermPlane
 from salgui.parameters import parameter
+from salgui.stage import Context, Pointwise
 from salgui.stages.filling import InPlace
-from salgui.traits import POSITIVE, UNIT
+from salgui.traits import POSITIVE, UNIT, Trait
 
 
 class Sensitivity(NamedTuple):
@@ -33,9 +37,9 @@ class Sensitivity(NamedTuple):
         """Eq. 2.6, with the σ3 that it misprints as σ1."""
         return _bell(min(scale - self.floor_scale, 0), self.floor_width)
 
-    def ecsf(self, z: Array, scale: int, out: Array) -> None:
-        """Eq. 2.4."""
-        straight_line(z, self.g(scale), self.k(scale), out)
+    def ecsf(self, scale: int) -> tuple[float, float]:
+        """Eq. 2.4, a straight line of z: its slope and offset."""
+        return self.g(scale), self.k(scale)
 
 
 def _bell(distance: float, width: float) -> float:
@@ -67,7 +71,7 @@ def _field(name: str, default: float, *, colour: bool = False) -> Any:
     return parameter(default, low, high, label=label, unit=unit, help=f"{meaning}, for {channels}.")
 
 
-class Weighting(InPlace):
+class Weighting(Pointwise):
     slot = "l4"
     equation = (
         r"\alpha = z\,g(s) + k(s)"
@@ -75,25 +79,33 @@ class Weighting(InPlace):
         r"g = b\,e^{-(s - s_g)^2 / 2\sigma_{1,2}^2} \quad "
         r"k = e^{-\min(s - s_k, 0)^2 / 2\sigma_3^2}"
     )
-    needs = (POSITIVE,)
+    needs: ClassVar[tuple[Trait, ...]] = (POSITIVE,)
     provides = (POSITIVE,)
+
+
+class _Straight(Weighting):
+    """The read-outs apply these weights as they add up, which saves writing a whole layer."""
+
+    def sensitivity(self, channel: str) -> Sensitivity:
+        raise NotImplementedError
+
+    def response(self, key: Key, values: Array) -> Array:
+        return Term(values, *self.sensitivity(key.channel).ecsf(key.scale)).total()
+
+    def __call__(self, maps: Maps, context: Context) -> Maps:
+        line = cache(lambda channel, scale: self.sensitivity(channel).ecsf(scale))
+        planes = {key: TermPlane(z, *line(key.channel, key.scale)) for key, z in maps.items()}
+        return DeferredMaps(planes, maps.shape, transform=maps.transform)
+
+
+class _Stepped(Weighting, InPlace):
+    needs = (UNIT,)
 
     def curve(self, key: Key) -> tuple[str, int]:
         return key.channel, key.scale
 
 
-class Ecsf(Weighting):
-    """Weights each contrast by how visible its scale is: the middle scales count most.
-
-    The defaults were fitted to eye movements. Intensity has one curve; all other channels share
-    a second.
-    """
-
-    kind = "ecsf"
-    title = "Sensitivity (ECSF)"
-    source = "Murray, Vanrell, Otazu & Parraga, CVPR 2011; thesis eq. 2.4-2.6"
-    order = 0
-
+class _Fitted(Weighting):
     gain: float = _field("gain", 4.981624)
     peak: float = _field("peak", 4.0)
     fine_width: float = _field("fine_width", 1.021035)
@@ -111,11 +123,21 @@ class Ecsf(Weighting):
         prefix = "" if channel == "intensity" else "colour_"
         return Sensitivity(*_FIELDS[prefix](self))
 
-    def fill(self, key: Key, values: Array, out: Array) -> None:
-        self.sensitivity(key.channel).ecsf(values, key.scale, out)
+
+class Ecsf(_Fitted, _Straight):
+    """Weights each contrast by how visible its scale is: the middle scales count most.
+
+    The defaults were fitted to eye movements. Intensity has one curve; all other channels share
+    a second.
+    """
+
+    kind = "ecsf"
+    title = "Sensitivity (ECSF)"
+    source = "Murray, Vanrell, Otazu & Parraga, CVPR 2011; thesis eq. 2.4-2.6"
+    order = 0
 
 
-class Quantised(Ecsf):
+class Quantised(_Fitted, _Stepped):
     """The ECSF in steps: contrast falls into equal bins, each with the weight of its middle.
 
     A bin at a scale is one word of the thesis's visual code.
@@ -126,16 +148,14 @@ class Quantised(Ecsf):
     equation = r"\alpha = \frac{\lfloor n z \rfloor + 1/2}{n}\,g(s) + k(s)"
     source = "Thesis section 3.3.1"
     order = 1
-    needs = (UNIT,)
 
     bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
 
     def fill(self, key: Key, values: Array, out: Array) -> None:
-        sensitivity = self.sensitivity(key.channel)
-        stairs(values, self.bins, sensitivity.g(key.scale), sensitivity.k(key.scale), out)
+        stairs(values, self.bins, *self.sensitivity(key.channel).ecsf(key.scale), out)
 
 
-class Random(Weighting):
+class Random(_Stepped):
     """Gives each bin of contrast at each scale a random weight: a control for the ECSF."""
 
     kind = "random"
@@ -143,7 +163,6 @@ class Random(Weighting):
     equation = r"\alpha = A_{c,\,s,\,\lfloor n z \rfloor},\quad A \sim U(0, 1)"
     source = "Thesis section 4.3.4"
     order = 60
-    needs = (UNIT,)
 
     seed: int = parameter(0, 0, 999, help="The same seed gives the same weights.")
     bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
@@ -153,7 +172,7 @@ class Random(Weighting):
         steps(values, generator.random(self.bins, np.float32), out)
 
 
-class InductionEcsf(Weighting):
+class InductionEcsf(_Straight):
     """The ECSF fitted to brightness and colour matches.
 
     Weights above 1 push a patch away from its surround (contrast); weights below 1 blend it in
@@ -169,9 +188,7 @@ class InductionEcsf(Weighting):
         3.0, 0, 7, label="peak ν", help="The most visible scale; raise it to step back."
     )
 
-    def fill(self, key: Key, values: Array, out: Array) -> None:
-        if key.channel == "intensity":
-            sensitivity = Sensitivity(1, self.peak, 1.25, 1.25, self.peak + 2, 2)
-        else:
-            sensitivity = Sensitivity(2, self.peak + 1, 2, 1.25, self.peak + 2, 2)
-        sensitivity.ecsf(values, key.scale, out)
+    def sensitivity(self, channel: str) -> Sensitivity:
+        if channel == "intensity":
+            return Sensitivity(1, self.peak, 1.25, 1.25, self.peak + 2, 2)
+        return Sensitivity(2, self.peak + 1, 2, 1.25, self.peak + 2, 2)

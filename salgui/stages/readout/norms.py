@@ -5,7 +5,7 @@ import numpy as np
 
 from salgui.maps import RESULT, Key, Maps, Plane, by_grid
 from salgui.ops.buffers import empties, zeros
-from salgui.ops.totals import add_planes
+from salgui.ops.totals import Term, add_terms
 from salgui.stage import Context, ReadOut, shared_out
 from salgui.stages.filling import bands
 from salgui.traits import INVERTIBLE, POSITIVE
@@ -68,14 +68,13 @@ class OneNorm(ReadOut):
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         members = by_grid(sorted(maps.values(), key=lambda plane: plane.step))
-        sums = empties(planes[0].values.shape for planes in members)
+        sums = empties(planes[0].shape for planes in members)
 
         def add(grid_and_band: tuple[int, slice]) -> None:
             grid, band = grid_and_band
             sums[grid][band] = 0
-            add_planes(
-                sums[grid][band], [plane.values[band] for plane in members[grid]], sizes=True
-            )
+            terms = [Term.of(plane).rows(band) for plane in members[grid]]
+            add_terms(sums[grid][band], terms, sizes=True)
 
         context.each(
             add, [(i, band) for i, total in enumerate(sums) for band in bands(total.shape)]
@@ -95,6 +94,6 @@ def _nested(coarse: Plane, fine: Plane) -> bool:
     return coarse.origin == fine.origin and all(
         wide % narrow == 0 and (few - 1) * wide <= (many - 1) * narrow
         for wide, narrow, few, many in zip(
-            coarse.step, fine.step, coarse.values.shape[::-1], fine.values.shape[::-1], strict=True
+            coarse.step, fine.step, coarse.shape[::-1], fine.shape[::-1], strict=True
         )
     )

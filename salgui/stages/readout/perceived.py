@@ -4,6 +4,7 @@ import cv2
 
 from salgui.maps import RESULT, Array, Key, Maps, Plane
 from salgui.ops.buffers import empty
+from salgui.ops.totals import Term
 from salgui.stage import Context, ReadOut
 from salgui.stages.colour.spaces import REVERSIBLE_COLOUR, ColourSpace
 from salgui.stages.filling import bands, refilled
@@ -28,11 +29,12 @@ class Perceived(ReadOut):
         space, coefficients = context.stages["colour"], context.layers["l1"]
         assert isinstance(space, ColourSpace)
 
-        weighted = refilled(
-            context,
-            maps.with_planes({key: coefficients[key] for key in maps}),
-            lambda key, plane, out: cv2.multiply(maps[key].on_grid_of(plane), plane.values, out),
-        )
+        def weigh(key: Key, plane: Plane, out: Array) -> None:
+            # Unlike ``values``, this keeps no copy of weights that are not written out yet.
+            weights = maps[key].with_values(Term.of(maps[key]).total())
+            cv2.multiply(weights.on_grid_of(plane), plane.values, out)
+
+        weighted = refilled(context, maps.with_planes({k: coefficients[k] for k in maps}), weigh)
 
         def rebuilt(channel: str) -> Array:
             assert coefficients.transform is not None
