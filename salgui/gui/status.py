@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QStatusBar
 
 from salgui.gui.state import State
-from salgui.gui.widgets.controls import ElidedLabel
+from salgui.gui.widgets.controls import ElidedLabel, TimeLabel
 from salgui.gui.widgets.image_view import Viewport
 from salgui.gui.widgets.painting import duration
 from salgui.gui.widgets.progress import JobBar
@@ -18,9 +18,8 @@ class StatusBar(QStatusBar):
         self._state, self._viewport = state, viewport
         self.values = ElidedLabel()
         self.jobs = JobBar(cancellable=False)
-        self.time = ElidedLabel(role="faint")
+        self.time = TimeLabel("What the layers that had to run took")
         self.time.fit("88888 ms")
-        self.time.setToolTip("What the layers that had to run took")
         self.addWidget(self.values, 1)
         self.addPermanentWidget(self.jobs)
         self.addPermanentWidget(self.time)

@@ -13,7 +13,7 @@ from salgui.gui.pipeline.curves import ResponseCurve, WeightSurface
 from salgui.gui.state import State
 from salgui.gui.widgets.controls import (
     Dropdown,
-    ElidedLabel,
+    TimeLabel,
     column,
     flat_button,
     holding,
@@ -44,10 +44,9 @@ class Card(QFrame):
         self.title = flat_button(SLOTS[slot], "Show this layer's maps", self._focus, "title")
         self.title.setCheckable(True)
         self.choice = Dropdown(f"{SLOTS[slot]} stage", "", self._choose)
-        self.time = ElidedLabel(role="faint")
+        self.time = TimeLabel("What this layer took when it last ran")
         self.time.setFont(smaller(self.font()))
         self.time.fit("888 ms")
-        self.time.setToolTip("What this layer took when it last ran")
         self.error = label(role="error", wrap=True)
         self.error.hide()
         head = row(self.title, self.choice, self.time, spacing=3)

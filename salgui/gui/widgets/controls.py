@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from salgui.gui.theme import colours
 
 Widget = TypeVar("Widget", bound=QWidget)
+_READABLE_MS = 200
 STRETCH = None
 """In `row` and `column`: empty space that takes what is left."""
 
@@ -61,7 +62,10 @@ class ElidedLabel(QLabel):
     def setText(self, text: str) -> None:
         if text != self._text:
             self._text = text
-            self.update()
+            self._redraw()
+
+    def _redraw(self) -> None:
+        self.update()
 
     def fit(self, widest: str) -> None:
         """Take just the room that this text needs, right-aligned, as suits a changing number."""
@@ -76,6 +80,20 @@ class ElidedLabel(QLabel):
         shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class TimeLabel(ElidedLabel):
+    """A duration. It changes with every frame of a drag, but is redrawn slowly enough to read."""
+
+    def __init__(self, tip: str) -> None:
+        super().__init__(role="faint")
+        self.setToolTip(tip)
+        self._later = QTimer(self, singleShot=True, interval=_READABLE_MS)
+        self._later.timeout.connect(self.update)
+
+    def _redraw(self) -> None:
+        if not self._later.isActive():
+            self._later.start()
 
 
 def button(
