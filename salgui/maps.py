@@ -148,7 +148,7 @@ class Plane:
     @property
     def extent(self) -> tuple[float, float, float, float]:
         """Left, top, width and height in working pixels, whose first one spans -0.5 to 0.5."""
-        return _extent(self.values.shape, self.step, self.origin)
+        return _extent(self.shape, self.step, self.origin)
 
 
 def _extent(

@@ -1,7 +1,9 @@
 """A pipeline: one stage per slot, always in a combination that can run."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, cast
 
@@ -46,12 +48,11 @@ class Pipeline:
         if missing:
             raise SalguiError(f"the pipeline has no stage for {', '.join(missing)}")
         object.__setattr__(self, "stages", {slot: self.stages[slot] for slot in SLOTS})
-        traits: frozenset[Trait] = frozenset()
         for slot, stage in self.stages.items():
+            traits = self.traits_before(slot)
             if reason := stage.refusal(traits):
                 fitting = ", ".join(c.kind for c in stages_for(slot) if not c.refusal(traits))
                 raise SalguiError(f"{slot}={stage.kind} {reason}; these fit here: {fitting}")
-            traits = stage.traits_after(traits)
 
     def __getitem__(self, slot: str) -> Stage:
         return self.stages[slot]
@@ -61,12 +62,13 @@ class Pipeline:
 
     def traits_before(self, slot: str | None) -> frozenset[Trait]:
         """What reaches a slot; with None, what leaves the pipeline."""
-        traits: frozenset[Trait] = frozenset()
-        for name, stage in self.stages.items():
-            if name == slot:
-                break
-            traits = stage.traits_after(traits)
-        return traits
+        return self._traits[slot]
+
+    @cached_property
+    def _traits(self) -> dict[str | None, frozenset[Trait]]:
+        kinds, none = self.stages.values(), frozenset[Trait]()
+        reaching = accumulate(kinds, lambda traits, kind: kind.traits_after(traits), initial=none)
+        return dict(zip([*SLOTS, None], reaching, strict=True))
 
     @property
     def gives_saliency(self) -> bool:
@@ -111,6 +113,8 @@ class Pipeline:
         """Use these stages, moving other slots below them to a fitting choice where needed."""
         fixed = {stage.slot: stage for stage in chosen}
         stages = {**self.stages, **fixed}
+        if all(type(stage) is type(self[slot]) for slot, stage in fixed.items()):
+            return replace(self, stages=stages)
         above = [slot for slot in SLOTS if all(_index(slot) < _index(s) for s in fixed)]
         fitted = _fit(stages, {*fixed, *above}, list(SLOTS), frozenset())
         # With no fit, building the pipeline as it was asked for raises the reason.

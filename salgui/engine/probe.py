@@ -1,6 +1,7 @@
 """Why a point is salient: its value at every layer, and each map's part in the result."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from salgui.engine.result import Result
 from salgui.engine.selection import AXES
@@ -16,10 +17,13 @@ def nearest_key(maps: Maps, like: Key) -> Key | None:
     """A layer's map with this key, or the one most like it."""
     if like in maps:
         return like
-    if RESULT in maps:
-        return RESULT
+    return RESULT if RESULT in maps else _most_like(tuple(maps), like)
+
+
+@lru_cache(16)
+def _most_like(keys: tuple[Key, ...], like: Key) -> Key | None:
     return min(
-        maps,
+        keys,
         key=lambda key: (
             key.channel != like.channel,
             abs(key.scale - like.scale),

@@ -31,9 +31,8 @@ class DeferredMaps(Maps):
 
     @cached_property
     def nbytes(self) -> int:
-        waiting = {key: p.grid for key, p in self.items() if isinstance(p, DeferredPlane)}
-        ready = {key: plane for key, plane in self.items() if key not in waiting}
-        later = sum(grid.values.nbytes for grid in waiting.values())
+        ready = {key: p for key, p in self.items() if not isinstance(p, DeferredPlane)}
+        later = sum(p.grid.values.nbytes for p in self.values() if isinstance(p, DeferredPlane))
         return Maps(ready, self.shape, extras=self.extras).nbytes + later
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salgui.maps import Array, Plane
-from salgui.ops.buffers import frozen, zeros
+from salgui.maps import Array, Plane, Shape
+from salgui.ops.buffers import empty, frozen, zeros
 from salgui.ops.compiled import compiled
 from salgui.ops.deferred import DeferredPlane
 
@@ -29,6 +29,12 @@ class Term(NamedTuple):
         total = zeros(self.values.shape)
         add_terms(total, [self])
         return total
+
+    def times(self, factors: Array) -> Array:
+        """Its product with the corner of `frozen` factors that it covers."""
+        product = empty(self.values.shape)
+        _multiply(frozen(self.values), self.slope, self.offset, factors, product)
+        return product
 
 
 class TermPlane(DeferredPlane):
@@ -53,6 +59,31 @@ def add_terms(total: Array, terms: Sequence[Term], *, sizes: bool = False) -> No
     """Add to ``total`` the corner of each term that it covers; with ``sizes``, without signs."""
     for first in range(0, len(terms), 3):
         _add(total, sizes, *as_three(terms[first : first + 3], total))
+
+
+def euclidean_norm(planes: Sequence[Array], shape: Shape) -> Array:
+    norm = zeros(shape)
+    for first in range(0, len(planes), 3):
+        _lengthen(norm, *as_three([Term(plane) for plane in planes[first : first + 3]], norm))
+    return norm
+
+
+@compiled
+def _multiply(values: Array, slope: float, offset: float, factors: Array, out: Array) -> None:
+    a, i = np.float32(slope), np.float32(offset)
+    for y in range(len(out)):
+        row, p, q = out[y], values[y], factors[y]
+        for x in range(row.size):
+            row[x] = (a * p[x] + i) * q[x]
+
+
+@compiled
+def _lengthen(norm: Array, lines: Array, first: Array, second: Array, third: Array) -> None:
+    a, b, c = lines[:, 0]
+    for y in range(len(norm)):
+        row, p, q, r = norm[y], first[y], second[y], third[y]
+        for x in range(row.size):
+            row[x] = np.sqrt(row[x] ** 2 + (a * p[x]) ** 2 + (b * q[x]) ** 2 + (c * r[x]) ** 2)
 
 
 @compiled

@@ -39,6 +39,11 @@ class Cutout(Plane):
         return [cls(whole[:rows, :columns], step, whole=whole) for whole in frozen(stack)]
 
 
+def uncut(plane: Plane) -> Array:
+    """`frozen` values that may go on past the plane's own, which saves copying a `Cutout`."""
+    return plane.whole if isinstance(plane, Cutout) else frozen(plane.values)
+
+
 def scales_that_fit(shape: Shape, wanted: int) -> int:
     return min(wanted, min(shape).bit_length() - 1)
 

@@ -16,7 +16,14 @@ TARGETS = {
 }
 
 
+def _read_all(pixels):
+    result = salgui.run(pixels, "sim")
+    return result.output, [p.values for maps in result.layers.values() for p in maps.values()]
+
+
 def rows(names):
     for preset in names or TARGETS:
         seconds = median_seconds(lambda x, p=preset: salgui.run(x, p).output, photographs(26))
         yield Row(f"`{preset}`", seconds, *TARGETS.get(preset, ()))
+        if preset == "sim":
+            yield Row("`sim`, and every map read", median_seconds(_read_all, photographs(26)))

@@ -111,6 +111,21 @@ def test_ecsf_peaks_at_the_fourth_scale_and_is_flat_past_it():
     np.testing.assert_allclose(Ecsf().response(Key("red-green", 9), z), 1, rtol=1e-5)
 
 
+@pytest.mark.parametrize("readout", ["inverse", "sum", "perceived"])
+@pytest.mark.parametrize("l1", ["wavelet", "undecimated", "dwt"])
+def test_read_outs_give_the_same_from_weights_that_are_written_out(run, l1, readout):
+    result = run(PHOTO, "sim", f"l1={l1}", f"readout={readout}", "mute=orientation:vertical")
+    z, weights = result.layers["l3"], result.input_to("readout")
+    for key, plane in weights.items():
+        curve = Ecsf().sensitivity(key.channel)
+        expected = z[key].values * curve.g(key.scale) + curve.k(key.scale)
+        np.testing.assert_allclose(plane.values, expected, rtol=1e-5, atol=1e-30)
+    written = weights.with_planes({k: p.with_values(p.values) for k, p in weights.items()})
+    for key, plane in result.pipeline["readout"](written, result.context()).items():
+        output = result.layers["readout"][key].values
+        np.testing.assert_allclose(output, plane.values, rtol=1e-4, atol=1e-5)
+
+
 def test_quantised_ecsf_has_one_step_per_bin():
     z = np.linspace(0, 1, 5001)[None]
     stepped = Quantised(bins=20).response(KEY, z)

@@ -5,7 +5,7 @@ import math
 from salgui.maps import Array, Key, Maps, Plane
 from salgui.ops.angles import bar_angle
 from salgui.ops.buffers import frozen
-from salgui.ops.wavelet import Cutout
+from salgui.ops.wavelet import uncut
 from salgui.ops.windows import Direction, Ellipses, Lines, block_rms
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
@@ -36,8 +36,7 @@ class CentreSurround(Stage):
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         def fill(key: Key, plane: Plane, out: Array) -> None:
-            values = plane.whole if isinstance(plane, Cutout) else frozen(plane.values)
-            self.windows(key).contrast(values, out)
+            self.windows(key).contrast(uncut(plane), out)
 
         if any(plane.dilation > 1 for plane in maps.values()):
             maps = maps.with_planes(

@@ -5,7 +5,7 @@ import numpy as np
 
 from salgui.maps import RESULT, Key, Maps, Plane, by_grid
 from salgui.ops.buffers import empties, zeros
-from salgui.ops.totals import Term, add_terms
+from salgui.ops.totals import Term, add_terms, euclidean_norm
 from salgui.stage import Context, ReadOut, shared_out
 from salgui.stages.filling import bands
 from salgui.traits import INVERTIBLE, POSITIVE
@@ -29,7 +29,7 @@ class InverseNorm(ReadOut):
     )
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        transform, norm = maps.transform, zeros(maps.shape)
+        transform = maps.transform
         assert transform is not None
 
         def inverted(channel: str) -> Plane:
@@ -41,9 +41,8 @@ class InverseNorm(ReadOut):
         planes = dict(
             zip(map(Key, maps.channels), context.each(inverted, maps.channels), strict=True)
         )
-        for plane in planes.values():
-            cv2.accumulateSquare(plane.values, norm)
-        return Maps({RESULT: Plane(cv2.sqrt(norm, norm)), **planes}, maps.shape)
+        norm = euclidean_norm([plane.values for plane in planes.values()], maps.shape)
+        return Maps({RESULT: Plane(norm), **planes}, maps.shape)
 
     def contributions(
         self, maps: Maps, output: Maps, context: Context, x: float, y: float

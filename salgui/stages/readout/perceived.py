@@ -1,14 +1,19 @@
 """The read-out of the induction models: the image as it is seen."""
 
-import cv2
-
 from salgui.maps import RESULT, Array, Key, Maps, Plane
 from salgui.ops.buffers import empty
 from salgui.ops.totals import Term
+from salgui.ops.wavelet import uncut
 from salgui.stage import Context, ReadOut
 from salgui.stages.colour.spaces import REVERSIBLE_COLOUR, ColourSpace
-from salgui.stages.filling import bands, refilled
+from salgui.stages.filling import bands
 from salgui.traits import INVERTIBLE, PERCEIVED, POSITIVE
+
+
+def _weighted(coefficients: Plane, weights: Plane) -> Plane:
+    same_grid = weights.extent == coefficients.extent and weights.shape == coefficients.shape
+    term = Term.of(weights) if same_grid else Term(weights.on_grid_of(coefficients))
+    return coefficients.with_values(term.times(uncut(coefficients)))
 
 
 class Perceived(ReadOut):
@@ -29,17 +34,12 @@ class Perceived(ReadOut):
         space, coefficients = context.stages["colour"], context.layers["l1"]
         assert isinstance(space, ColourSpace)
 
-        def weigh(key: Key, plane: Plane, out: Array) -> None:
-            # Unlike ``values``, this keeps no copy of weights that are not written out yet.
-            weights = maps[key].with_values(Term.of(maps[key]).total())
-            cv2.multiply(weights.on_grid_of(plane), plane.values, out)
-
-        weighted = refilled(context, maps.with_planes({k: coefficients[k] for k in maps}), weigh)
-
         def rebuilt(channel: str) -> Array:
             assert coefficients.transform is not None
+            weights = maps.of_channel(channel)
+            weighted = {key: _weighted(coefficients[key], weights[key]) for key in weights}
             residual = coefficients.transform.residuals[channel].values
-            return coefficients.transform.invert(weighted.of_channel(channel), residual)
+            return coefficients.transform.invert(weighted, residual)
 
         channels = context.each(rebuilt, space.channels)
         image = empty((len(channels), *maps.shape))
