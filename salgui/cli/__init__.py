@@ -1,5 +1,6 @@
 """The ``salgui`` program. Each module of `commands` holds a function ``command``."""
 
+import atexit
 import gc
 import io
 import os
@@ -31,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit. Bad input gives one line on stderr."""
     # Imports make many objects and no garbage, so early collections only cost time.
     gc.set_threshold(50_000)
+    # At exit, Python would search all of them for garbage again, which takes a third of a second.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows would otherwise pipe text in a code page that has no Greek letters.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -2,11 +2,13 @@
 
 import sys
 
-from PySide6.QtCore import QProcess
+from PySide6.QtCore import QProcess, QTimer
 
 from salgui.gui.preferences import preference, set_preference
 from salgui.gui.window import Window
 from salgui.version import VERSION
+
+_DELAY_MS = 200
 
 
 def prepare_once(window: Window) -> None:
@@ -15,18 +17,23 @@ def prepare_once(window: Window) -> None:
     if preference("prepared", "") == installation:
         return
     process = QProcess(window)
+    after_painting = QTimer(window, singleShot=True, interval=_DELAY_MS)
+    after_painting.timeout.connect(process.start)
 
     def start() -> None:
         window.state.computed.disconnect(start)
         # -P keeps a module in the current folder from standing in for one of ours.
         module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "salgui"]
-        process.start(sys.executable, [*module, "prepare"])
+        process.setProgram(sys.executable)
+        process.setArguments([*module, "prepare"])
+        after_painting.start()
 
     def finished(code: int, status: QProcess.ExitStatus) -> None:
         if code == 0 and status == QProcess.ExitStatus.NormalExit:
             set_preference("prepared", installation)
 
     def stop() -> None:
+        after_painting.stop()
         process.kill()
         process.waitForFinished()
 

@@ -3,7 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import wraps
+from contextlib import suppress
+from functools import cache, wraps
+from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
@@ -33,9 +35,7 @@ def compiled(function: Callable[Arguments, Out]) -> Callable[Arguments, Out]:
             return out
         with _loading:
             start = time.perf_counter()
-            import numba
-
-            loaded = kernel or numba.njit(
+            loaded = kernel or _numba().njit(
                 function, nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy"
             )
             out = loaded(*arguments, **named)
@@ -44,6 +44,21 @@ def compiled(function: Callable[Arguments, Out]) -> Callable[Arguments, Out]:
         return out
 
     return call
+
+
+@cache
+def _numba() -> Any:
+    import numba
+
+    # Only to learn that SciPy is installed, numba would import scipy.linalg: a third of its load.
+    with suppress(ImportError, AttributeError):
+        linalg: Any = import_module("numba.np.linalg")
+        check, linalg.ensure_blas = linalg.ensure_blas, lambda: None
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            linalg.ensure_blas = check
+    return numba
 
 
 def working_seconds() -> float:
