@@ -14,7 +14,8 @@ from salgui.files.samples import SAMPLES, sample
 from salgui.gui.collector import Collector
 from salgui.gui.preferences import preference
 from salgui.gui.preparing import prepare_once
-from salgui.gui.state import Scene, State
+from salgui.gui.scene import Scene
+from salgui.gui.state import State
 from salgui.gui.theme import SCHEMES, apply_scheme
 from salgui.gui.window import Window
 from salgui.ops.buffers import ration

@@ -13,7 +13,7 @@ from salgui.engine.pipeline import Pipeline
 from salgui.errors import SalguiError, unknown
 from salgui.files.presets import load_preset
 from salgui.files.samples import sample
-from salgui.gui.state import Focus, Scene
+from salgui.gui.scene import Focus, Scene
 from salgui.maps import Key
 from salgui.parameters import Settings, parameter
 from salgui.stage import SLOTS

@@ -1,13 +1,10 @@
 """The one object that every widget reads and changes."""
 
-import math
 import threading
 import weakref
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
-from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -15,65 +12,21 @@ from PySide6.QtWidgets import QWidget
 
 from salgui.engine.engine import Engine
 from salgui.engine.pipeline import Options, Pipeline
-from salgui.engine.probe import TYPICAL_KEY, nearest_key
 from salgui.engine.result import Result
 from salgui.engine.selection import UnknownGroup
 from salgui.errors import SalguiError, one_line
-from salgui.files.images import image_shape, read_picture
 from salgui.gui.cells import Cell, History
+from salgui.gui.scene import Focus, Scene
 from salgui.gui.watching import Watcher, down_to, render_all
 from salgui.gui.worker import Worker
-from salgui.maps import Array, Key, Maps
-from salgui.ops.buffers import reclaim
+from salgui.maps import Maps
 from salgui.picture import Picture
 from salgui.stage import Stage
-from salgui.stimuli.base import Stimulus
 
-# Decoding this many needs the room that cached layers take.
-_HUGE_PIXELS = 16_000_000
 _LARGE_RESULT_BYTES = 120 * 2**20
 
 Value = TypeVar("Value")
 Plan = Callable[[], Callable[[Result], Value] | None]
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    """The picture on show, and where it came from."""
-
-    picture: Picture
-    sample: str | None = None
-    stimulus: Stimulus | None = None
-    regions: Mapping[str, Array] = field(default_factory=dict)
-    live: bool = False
-    """One of a stream, such as a video's frames: the frame being computed may finish."""
-
-    @classmethod
-    def read(cls, path: Path) -> "Scene":
-        if math.prod(image_shape(path)) > _HUGE_PIXELS:
-            reclaim()
-        return cls(read_picture(path))
-
-    @classmethod
-    def of(cls, stimulus: Stimulus, live: bool = False) -> "Scene":
-        display = stimulus.draw()
-        return cls(display.picture, stimulus=stimulus, regions=display.regions, live=live)
-
-
-@dataclass(frozen=True)
-class Focus:
-    """The layer in the grid and the map in the inspector. It outlives maps that come and go."""
-
-    layer: str = "l3"
-    key: Key | None = None
-
-    @property
-    def like(self) -> Key:
-        return self.key or TYPICAL_KEY
-
-    def key_in(self, maps: Maps) -> Key | None:
-        """The chosen map, or the one most like it."""
-        return nearest_key(maps, self.like)
 
 
 class State(QObject):

@@ -17,8 +17,9 @@ from salgui.gui.inspector.map_card import MapCard
 from salgui.gui.inspector.stage_card import StageCard
 from salgui.gui.layers.view import LayersView
 from salgui.gui.pipeline.panel import PipelinePanel
+from salgui.gui.scene import Scene
 from salgui.gui.snapshot import Table
-from salgui.gui.state import Scene, State
+from salgui.gui.state import State
 from salgui.gui.status import StatusBar
 from salgui.gui.widgets.controls import STRETCH, column, holding, scrolling
 from salgui.gui.widgets.image_view import ImageView, Viewport

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider
 
 import salgui
 from salgui.gui.features.dataset import Datasets
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.stimuli.canvas import Canvas
 from salgui.stimuli.gratings import Grating
 from tests.benchmarks.harness import SHARED, Row

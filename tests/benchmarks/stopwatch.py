@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 
 from salgui.gui.app import open_window
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.picture import Picture
 from tests.benchmarks.harness import photographs
 from tests.gui.driving import pause, settle

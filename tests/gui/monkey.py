@@ -24,7 +24,7 @@ from salgui.gui.app import open_window
 from salgui.gui.features.opening import open_sample
 from salgui.gui.images import output_image
 from salgui.gui.layers.grid import MapGrid
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.gui.widgets.image_view import ImageView
 from salgui.stimuli.base import stimulus_classes
 from tests.gui.driving import LEFT, drag, pause, settle, type_into

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolButton
 import salgui
 from salgui.gui.features.profile.bar import ProfileBar
 from salgui.gui.images import pixels_of
-from salgui.gui.state import Focus, Scene
+from salgui.gui.scene import Focus, Scene
 from salgui.maps import Key
 from salgui.picture import Picture
 from salgui.stimuli.illusions import ChromaticRings, White

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 import salgui
 from salgui.gui.features.borders import Borders
 from salgui.gui.images import pixels_of
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.stimuli.textures import TexturePair
 from tests.gui.driving import LEFT, answer_dialog, drag, pause, pick, settle
 

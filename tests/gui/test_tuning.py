@@ -136,7 +136,7 @@ CLOSE_WHILE_BUSY = """
 import numpy as np, salgui
 from PySide6.QtCore import QTimer
 from salgui.gui.app import application, open_window
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 window = open_window()
 def start():
     window.state.computed.disconnect(start)

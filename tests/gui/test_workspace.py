@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 
 from salgui.files.samples import sample
 from salgui.gui.app import open_window
-from salgui.gui.state import Focus, Scene
+from salgui.gui.scene import Focus, Scene
 from salgui.picture import Picture
 from tests.files.test_presets import VALUES
 from tests.gui.driving import LEFT, action_in, answer_dialog, settle, wait_until
@@ -23,7 +23,7 @@ KILLED = """
 import os, numpy as np, salgui
 from salgui.gui.app import open_window
 from salgui.gui.preferences import user_folder
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from tests.gui.driving import settle, wait_until
 window = open_window()
 settle(window)

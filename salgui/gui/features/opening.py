@@ -14,7 +14,7 @@ from salgui.files.samples import SAMPLES, sample
 from salgui.gui.dialogs import ask_open
 from salgui.gui.images import pixels_of, rgb_image
 from salgui.gui.preferences import preference, set_preference
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.gui.widgets.controls import add_action, flat_button, holding, menu_button
 from salgui.gui.window import Window
 from salgui.picture import Picture

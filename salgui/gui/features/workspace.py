@@ -15,7 +15,7 @@ from salgui.files.results import keep_pixels, suggested_stem
 from salgui.files.workspaces import WORKSPACE_SUFFIX, Tables, load_workspace, save_workspace
 from salgui.gui.dialogs import ask_open, ask_save
 from salgui.gui.preferences import user_folder
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.gui.widgets.controls import add_action
 from salgui.gui.window import Window
 from salgui.gui.writing import Writer

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QWidget
 
 from salgui.engine.result import Result
 from salgui.gui.images import map_image
-from salgui.gui.state import Focus, State
+from salgui.gui.scene import Focus
+from salgui.gui.state import State
 from salgui.gui.theme import colours
 from salgui.gui.watching import down_to
 from salgui.gui.widgets.controls import described

@@ -23,7 +23,7 @@ from salgui.gui.features.attention.timeline import Timeline, leading_traces, tra
 from salgui.gui.features.attention.transport import Transport
 from salgui.gui.features.attention.why import Why
 from salgui.gui.images import picture_image, rgb_image
-from salgui.gui.state import Focus
+from salgui.gui.scene import Focus
 from salgui.gui.theme import Colours, colours, theme
 from salgui.gui.widgets.controls import (
     STRETCH,

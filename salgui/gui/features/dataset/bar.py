@@ -13,7 +13,7 @@ from salgui.evaluation.scoring import picture_of
 from salgui.files.titles import preset_title
 from salgui.gui.features.dataset.marks import KEPT, draw_points
 from salgui.gui.features.dataset.scores import Scorer, Scores, ScoreTable, Seen
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.gui.widgets.controls import (
     STRETCH,
     Dropdown,

@@ -20,7 +20,7 @@ from salgui.gui.features.evaluate.charts import Curves, Differences
 from salgui.gui.features.evaluate.extremes import COUNT, Extremes
 from salgui.gui.features.evaluate.models import ModelMenu
 from salgui.gui.features.evaluate.table import ScoreTable
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.gui.widgets.controls import (
     STRETCH,
     ElidedLabel,

@@ -12,7 +12,7 @@ from salgui.errors import SalguiError
 from salgui.files.recipes import pipeline_arguments, python_code, shell_line
 from salgui.files.results import keep_pixels, suggested_stem
 from salgui.gui.preferences import user_folder
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.gui.window import Window
 
 

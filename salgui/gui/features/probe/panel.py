@@ -9,7 +9,8 @@ from salgui.engine.probe import Probe, probe
 from salgui.engine.result import Result
 from salgui.engine.selection import AXES
 from salgui.gui.features.probe.rows import Row, Rows
-from salgui.gui.state import Focus, State
+from salgui.gui.scene import Focus
+from salgui.gui.state import State
 from salgui.gui.widgets.controls import (
     STRETCH,
     ElidedLabel,

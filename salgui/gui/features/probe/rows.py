@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from salgui.gui.state import Focus
+from salgui.gui.scene import Focus
 from salgui.gui.theme import colours
 from salgui.gui.widgets.controls import described
 from salgui.gui.widgets.painting import LEFT, RIGHT

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 from salgui.gui.features.stimulus_lab.canvas_tool import CanvasTool
 from salgui.gui.features.stimulus_lab.lab import Lab
 from salgui.gui.features.stimulus_lab.panel import StimulusPanel, description
-from salgui.gui.state import Scene
+from salgui.gui.scene import Scene
 from salgui.gui.widgets.controls import add_action, scrolling
 from salgui.gui.window import Window
 from salgui.stimuli.base import Stimulus, stimulus_classes

@@ -5,7 +5,8 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Signal
 
 from salgui.gui.cells import Cell
-from salgui.gui.state import Scene, State
+from salgui.gui.scene import Scene
+from salgui.gui.state import State
 from salgui.stimuli.base import Stimulus
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from salgui.files.video import Camera, Frame, Video
+from salgui.gui.scene import Scene
 from salgui.gui.snapshot import Table
-from salgui.gui.state import Scene, State
+from salgui.gui.state import State
 from salgui.parameters import Settings, parameter
 from salgui.picture import Picture
 
