@@ -1,0 +1,29 @@
+"""Compiling the models in the background on the first launch."""
+
+from PySide6.QtCore import QProcess
+
+from salgui.gui.preferences import preference
+from salgui.gui.preparing import prepare_once
+from tests.gui.driving import settle, wait_until
+
+
+def first_result_of(window):
+    prepare_once(window)
+    window.state.edit({"l4.gain": 3})
+    settle(window)
+    return window.findChild(QProcess)
+
+
+def test_the_models_are_compiled_once_for_an_installation(window):
+    first_result_of(window)
+    wait_until(lambda: preference("prepared", ""), seconds=400)
+    prepare_once(window)
+    assert len(window.findChildren(QProcess)) == 1
+
+
+def test_closing_ends_the_compiler_and_the_next_launch_tries_again(window):
+    process = first_result_of(window)
+    wait_until(lambda: process.state() == QProcess.ProcessState.Running)
+    window.close()
+    assert process.state() == QProcess.ProcessState.NotRunning
+    assert not preference("prepared", "")
