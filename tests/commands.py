@@ -17,6 +17,11 @@ class Ran(NamedTuple):
     err: str
 
 
+def heed_ctrl_c():
+    """A ``preexec_fn``: tests that run as a shell's background job pass on its deafness."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def salgui_command(*arguments):
     out, err = io.StringIO(), io.StringIO()
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}

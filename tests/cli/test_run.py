@@ -13,7 +13,7 @@ from scipy.io import loadmat
 import salgui
 from salgui.files.samples import sample
 from salgui.files.video import write_video
-from tests.commands import salgui_command
+from tests.commands import heed_ctrl_c, salgui_command
 
 PROGRAM = [sys.executable, "-m", "salgui"]
 READERS = {
@@ -159,7 +159,7 @@ def test_stopping_a_batch_leaves_only_whole_files(tmp_path, stop):
     with subprocess.Popen(
         [*PROGRAM, "run", tmp_path / "in", "-o", out, "--format", "npy"],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     ) as process:
         while process.poll() is None and not (out / "3.npy").exists():
             time.sleep(0.01)

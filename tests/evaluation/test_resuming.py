@@ -11,7 +11,7 @@ import pytest
 import salgui
 from salgui.engine.plugins import unload_plugin
 from salgui.errors import SalguiError
-from tests.commands import salgui_command
+from tests.commands import heed_ctrl_c, salgui_command
 from tests.evaluation.study import disc_map, write_maps
 
 PLUGIN = """
@@ -134,7 +134,10 @@ def test_ctrl_c_stops_the_command_and_the_next_one_resumes(study, journals, powe
     powered(2, pause=0.01)
     words = ["evaluate", study, "--plugin", powered.path, "--set", "l4=study-power", "--jobs", "2"]
     with subprocess.Popen(
-        [sys.executable, "-m", "salgui", *words], stderr=subprocess.PIPE, text=True
+        [sys.executable, "-m", "salgui", *words],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=heed_ctrl_c,
     ) as process:
         while not list(journals.rglob("*.npy")):
             assert process.poll() is None
