@@ -1,7 +1,9 @@
-"""The stimulus lab and an open dataset, through the real window."""
+"""First uses, the stimulus lab and an open dataset, through the real window."""
 
 import statistics
+import tempfile
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QSlider
 
 import salgui
 from salgui.gui.features.dataset import Datasets
+from salgui.gui.features.export.rendering import rendered
 from salgui.gui.scene import Scene
 from salgui.stimuli.canvas import Canvas
 from salgui.stimuli.gratings import Grating
@@ -55,8 +58,31 @@ def dataset_rows(window):
     yield Row("An L4 slider to painted frame with live scores", statistics.median(seconds), 3, 2)
 
 
+def first_use_rows(window):
+    def longest_stall(act):
+        with stalls() as gaps:
+            pause(3)
+            act()
+            settle(window)
+        return max(gaps)
+
+    tabs = {
+        name: longest_stall(partial(window.tabs.open, name)) for name in window.tabs.offered[::-1]
+    }
+    name = max(tabs, key=tabs.get)
+    yield Row("Longest stall on first opening a tab", tabs[name], 6, 3, f"({name})")
+    with tempfile.TemporaryDirectory() as folder:
+        pdf, panel = Path(folder, "panel.pdf"), window.panels.content("inspector")
+
+        def export():
+            write = rendered(panel, pdf, window.state.pipeline.value, [])
+            window.state.worker().submit(lambda _: write(), lambda _: None)
+
+        yield Row("Longest stall while a panel is exported as PDF", longest_stall(export), 6, 3)
+
+
 def rows(names):
-    parts = {"lab": lab_rows, "dataset": dataset_rows}
+    parts = {"first": first_use_rows, "lab": lab_rows, "dataset": dataset_rows}
     for name in names or parts:
         with timed_window() as window:
             yield from parts[name](window)

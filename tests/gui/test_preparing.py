@@ -1,4 +1,4 @@
-"""Compiling the models in the background on the first launch."""
+"""Getting ready in the background: compiling the models once, and building the tabs."""
 
 from PySide6.QtCore import QProcess
 
@@ -27,3 +27,10 @@ def test_closing_ends_the_compiler_and_the_next_launch_tries_again(window):
     window.close()
     assert process.state() == QProcess.ProcessState.NotRunning
     assert not preference("prepared", "")
+
+
+def test_tabs_built_while_idle_start_no_work_and_change_nothing(window):
+    before = window.snapshot()
+    wait_until(lambda: set(window.tabs.built) >= set(window.tabs.offered))
+    assert not any(worker.busy for worker in window.state.workers if worker.label)
+    assert window.snapshot() == before

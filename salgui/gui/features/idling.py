@@ -30,7 +30,8 @@ class _Idler(QObject):
                 if stage.__module__.startswith("salgui."):
                     yield partial(card.prepare, stage)
         yield partial(self._importer.submit, lambda _: _import_views(), lambda _: None)
-        yield partial(self._window.tabs.content, "attention")
+        for name in self._window.tabs.offered:
+            yield partial(self._window.tabs.content, name)
         yield self._timer.stop
 
     def _tick(self) -> None:
