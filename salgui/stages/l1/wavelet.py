@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from salgui.maps import Array, Key, Maps, Plane, Shape
+from salgui.ops.buffers import empties
 from salgui.ops.totals import Term
 from salgui.ops.wavelet import (
     ORIENTATIONS,
@@ -17,7 +18,6 @@ from salgui.ops.wavelet import (
 from salgui.ops.wavelet_banks import Bank, Undecimated, impulse_response
 from salgui.parameters import parameter
 from salgui.stage import Context, Stage
-from salgui.stages.filling import filled
 from salgui.traits import INVERTIBLE, SCALES, SIGNED
 
 SCALES_HELP = "Octaves of detail; those that do not fit the image are dropped."
@@ -68,29 +68,19 @@ class Wavelet(WaveletStage):
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
         scales = scales_that_fit(maps.shape, self.scales)
-        chains = context.each(
-            lambda plane: approximations(plane.sampled(maps.shape), scales), maps.values()
-        )
-        chain_of = dict(zip(maps.channels, chains, strict=True))
-        shapes = {
-            (channel, level): (3, *plane_shape(chain[level], level, maps.shape))
-            for channel, chain in chain_of.items()
-            for level in range(scales)
-        }
 
-        def fill(name: tuple[str, int], out: Array) -> None:
-            chain, level = chain_of[name[0]], name[1]
-            details(chain[level], chain[level + 1], out)
+        # A channel at a time, while its approximations are still in the processor's cache.
+        def decomposed(channel: Key) -> tuple[dict[Key, Plane], Plane]:
+            chain = approximations(maps[channel].sampled(maps.shape), scales)
+            stacks = empties((3, *plane_shape(chain[n], n, maps.shape)) for n in range(scales))
+            planes: dict[Key, Plane] = {}
+            for level, stack in enumerate(stacks):
+                details(chain[level], chain[level + 1], stack)
+                keys = (Key(channel.channel, level + 1, name) for name in ORIENTATIONS)
+                planes |= zip(keys, Cutout.of(stack, level, maps.shape), strict=True)
+            return planes, Plane(chain[-1].copy(), (2.0**scales,) * 2)
 
-        planes = {
-            Key(channel, level + 1, orientation): plane
-            for (channel, level), stack in filled(context, shapes, fill).items()
-            for orientation, plane in zip(
-                ORIENTATIONS, Cutout.of(stack, level, maps.shape), strict=True
-            )
-        }
-        residuals = {
-            channel: Plane(chain[-1].copy(), (2.0**scales,) * 2)
-            for channel, chain in chain_of.items()
-        }
+        made = dict(zip(maps.channels, context.each(decomposed, maps), strict=True))
+        planes = {key: plane for some, _ in made.values() for key, plane in some.items()}
+        residuals = {channel: residual for channel, (_, residual) in made.items()}
         return Maps(planes, maps.shape, True, _Inverse(residuals, maps.shape, scales))
