@@ -6,8 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QSlider
 
 import salgui
+from salgui.engine.scales import scale_for
 from salgui.gui.features.probe.marks import ProbeMarks
 from salgui.gui.features.probe.panel import ProbePanel
+from salgui.gui.images import pixels_of
 from salgui.maps import Key
 from tests.gui.driving import LEFT, action_in, drag, pick, settle, wait_until
 
@@ -34,6 +36,21 @@ def test_a_tile_opens_in_the_inspector_by_click_and_by_key(window):
         QTest.keyClick(grid, key)
         settle(window)
     assert window.map_card.title.text() == "red-green, scale 3, diagonal"
+
+
+@pytest.mark.parametrize("stretched", [False, True])
+def test_each_tile_holds_its_own_map(window, stretched):
+    QTest.mouseClick(window.layers.steps["l4"], LEFT)
+    if stretched:
+        QTest.mouseClick(window.layers.own_scales, LEFT)
+    settle(window)
+    atlas, result = window.layers.grid.atlas, window.state.result
+    maps, pixels = result.layers["l4"], pixels_of(atlas.image)[..., :3]
+    for key, (x, y, width, height) in atlas.arrangement.tiles.items():
+        scale = scale_for(result, "l4", [key]) if stretched else atlas.scale
+        expected = scale.rgb(maps[key].visible(maps.shape)).mean(axis=(0, 1))
+        shown = pixels[y : y + height, x : x + width].mean(axis=(0, 1))
+        np.testing.assert_allclose(shown, expected, atol=6, err_msg=key.label)
 
 
 def test_a_header_mutes_its_scale(window):
