@@ -32,8 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit. Bad input gives one line on stderr."""
     # Imports make many objects and no garbage, so early collections only cost time.
     gc.set_threshold(50_000)
-    # At exit, Python would search all of them for garbage again, which takes a third of a second.
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows would otherwise pipe text in a code page that has no Greek letters.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
@@ -58,6 +57,13 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         complain(f"{error.format_message()} (see salgui {words[0]} --help)")
         status = 2
     sys.exit(status if isinstance(status, int) else 0)
+
+
+def _skip_last_collection() -> None:
+    """It takes a third of a second, and only matters to a plugin that left a file open."""
+    plugins = sys.modules.get("salgui.engine.plugins")
+    if not (plugins and plugins.loaded_plugins()):
+        gc.freeze()
 
 
 def _command_names() -> list[str]:

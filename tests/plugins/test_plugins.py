@@ -119,6 +119,17 @@ def test_a_worker_process_gets_the_code_as_it_was_loaded(plugin_file):
     assert done.stdout.strip() == b"0.5", done.stderr
 
 
+def test_a_file_that_a_plugin_leaves_open_is_written_out_at_exit(plugin_file):
+    log = plugin_file.with_name("log.txt")
+    plugin_file.write_text(
+        f"{plugin_file.read_text(encoding='utf-8')}\nlog = open({str(log)!r}, 'w')\nlog.write('x')",
+        encoding="utf-8",
+    )
+    words = ["presets", "--plugin", plugin_file]
+    subprocess.run([sys.executable, "-m", "salgui", *words], check=True, capture_output=True)
+    assert log.read_text() == "x"
+
+
 def test_an_installed_plugin_is_listed_but_runs_only_on_request(plugin_file, monkeypatch):
     about = plugin_file.parent / "retina-1.0.dist-info"
     about.mkdir()
