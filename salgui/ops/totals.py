@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from salgui.maps import Array, Plane, Shape
@@ -26,9 +27,8 @@ class Term(NamedTuple):
         return Term(self.values[band], self.slope, self.offset)
 
     def total(self) -> Array:
-        total = zeros(self.values.shape)
-        add_terms(total, [self])
-        return total
+        values = frozen(self.values)
+        return cv2.addWeighted(values, self.slope, values, 0, self.offset, empty(values.shape))
 
     def times(self, factors: Array) -> Array:
         """Its product with the corner of `frozen` factors that it covers."""

@@ -9,6 +9,7 @@ import numpy as np
 from salgui.maps import Array, Key, Maps, Plane, Transform
 from salgui.ops.buffers import empty, zeros
 from salgui.ops.grouplets import grouped, ungrouped
+from salgui.ops.totals import Term
 from salgui.parameters import parameter
 from salgui.stage import Context
 from salgui.stages.l1.wavelet import Wavelet
@@ -47,7 +48,7 @@ class Association:
                 if total is not None:
                     total = ungrouped(total, field)
                 if detail is not None:
-                    values = _turned(key, detail.values)
+                    values = _turned(key, Term.of(detail).total())
                     total = values if total is None else np.add(total, values, out=total)
             assert total is not None
             rebuilt[key] = Plane(_turned(key, total))
