@@ -40,11 +40,8 @@ def median_seconds(work, inputs):
 def unit():
     """U: the median time of one Gaussian filter, so that machines can be compared."""
     noise = np.random.default_rng(0).random((511, 681))
-    # A busy moment would lengthen U and flatter every row, so the best of five rounds counts.
-    return min(
-        median_seconds(lambda _: scipy.ndimage.gaussian_filter(noise, 3), range(32))
-        for _ in range(5)
-    )
+    # Over two seconds, as one busy moment would lengthen U and flatter every row.
+    return median_seconds(lambda _: scipy.ndimage.gaussian_filter(noise, 3), range(400))
 
 
 def photographs(number, width=681, height=511):
