@@ -18,9 +18,9 @@ from salgui.ops.buffers import empties
 from salgui.ops.compiled import compiled
 
 MAX_SIZE = 16
-_PIECE = 2 * MAX_SIZE
-# Lines in one step: enough for quick products, few enough to stay in the cache.
-_BATCH = 192
+_LEAST_PIECE = 16
+# Cells in one step: enough for quick products, few enough to stay in the cache.
+_BATCH = 4096
 
 
 class Matcher:
@@ -28,10 +28,11 @@ class Matcher:
 
     def __init__(self, patches: Array) -> None:
         self.count, _, self.size, _ = patches.shape
-        self._valid = _PIECE - self.size + 1
+        self._piece = piece = max(2 * self.size, _LEAST_PIECE)
+        self._valid = piece - self.size + 1
         self._norms = np.square(patches).sum(axis=(1, 2, 3))[:, None]
-        self._forward, to_gains, inverse = _transforms()
-        rows = np.pad(-2 * patches.swapaxes(1, 2), [(0, 0)] * 3 + [(0, _PIECE - self.size)])
+        self._forward, to_gains, inverse = _transforms(piece)
+        rows = np.pad(-2 * patches.swapaxes(1, 2), [(0, 0)] * 3 + [(0, piece - self.size)])
         self._gains = np.tensordot(to_gains, rows, (1, 3)).reshape(len(to_gains), self.count, -1)
         self._inverse = inverse[: self._valid]
 
@@ -50,7 +51,7 @@ class Matcher:
         pieces = [
             (n, x, *shape) for n, shape in enumerate(shapes) for x in range(0, shape[1], valid)
         ]
-        cells = _piled([stacks[n][..., left : left + _PIECE] for n, left, _, _ in pieces])
+        cells = _piled([stacks[n][..., x : x + self._piece] for n, x, _, _ in pieces], self._piece)
         # A line is a row of a piece at which patches start.
         stack, left, down, across = np.array(pieces).T
         piece, firsts = np.repeat(np.arange(len(pieces)), down), np.cumsum(down) - down
@@ -72,7 +73,7 @@ class Matcher:
 
     def _least(self, cells: Array, tops: Array, energy: Array) -> tuple[Array, Array, Array]:
         """The least distance by line and offset, and by prototype with its line and offset."""
-        spectra = self._forward @ cells.reshape(-1, _PIECE).T
+        spectra = self._forward @ cells.reshape(-1, self._piece).T
         depth = self._gains.shape[2]
         windows = sliding_window_view(spectra, depth, axis=1)[:, :: depth // self.size]
         energy = np.ascontiguousarray(energy.T)
@@ -80,13 +81,13 @@ class Matcher:
         by_prototype = np.full(self.count, np.inf, np.float32)
         places = np.zeros((2, self.count), np.int64)
         least = by_patch.view(np.int32), by_prototype.view(np.int32)
-        batch = math.ceil(len(tops) / math.ceil(len(tops) / _BATCH))
+        batch = math.ceil(len(tops) / math.ceil(len(tops) * self._piece / _BATCH))
         for first in range(0, len(tops), batch):
             patches = windows[:, tops[first : first + batch]].transpose(0, 2, 1)
             shape = self.count, patches.shape[2]
             products, rest = empties([(len(spectra), *shape), (self._valid, *shape)])
             np.matmul(self._gains, patches, out=products)
-            products[0] += _PIECE * self._norms
+            products[0] += self._piece * self._norms
             np.matmul(self._inverse, _flat(products), out=_flat(rest))
             _keep_least(rest, energy, first, *least, places)
         return by_patch.T, by_prototype, places
@@ -111,9 +112,9 @@ def _keep_least(
                 places[0, prototype], places[1, prototype] = first + bits.argmin(), offset
 
 
-def _piled(strips: list[Array]) -> Array:
+def _piled(strips: list[Array], width: int) -> Array:
     """Strips of stacks, one under another and filled out with zeros: rows × orientations × x."""
-    cells = np.zeros((sum(s.shape[1] for s in strips), len(strips[0]), _PIECE), np.float32)
+    cells = np.zeros((sum(s.shape[1] for s in strips), len(strips[0]), width), np.float32)
     top = 0
     for strip in strips:
         _, rows, columns = strip.shape
@@ -127,13 +128,13 @@ def _flat(array: Array) -> Array:
 
 
 @cache
-def _transforms() -> list[Array]:
+def _transforms(length: int) -> list[Array]:
     """Matrices A, B and C for which C (A x · B p) is the circular correlation of x with p.
 
     They are the Fourier transform and its inverse, arranged so that each complex product
     (a + ib)(c + id) takes three real ones: (a + b) c, a (d - c) and b (c + d).
     """
-    spectra = np.fft.rfft(np.eye(_PIECE)).T
+    spectra = np.fft.rfft(np.eye(length)).T
     a, b, c, d = spectra.real, spectra.imag, spectra.real, -spectra.imag
     real, imaginary = (np.fft.irfft(unit * np.eye(len(spectra))) for unit in (1, 1j))
     triples = (a + b, a, b), (c, d - c, c + d), (real + imaginary, imaginary, -real)
