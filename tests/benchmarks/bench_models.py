@@ -23,7 +23,7 @@ def _read_all(pixels):
 
 def rows(names):
     for preset in names or TARGETS:
-        seconds = median_seconds(lambda x, p=preset: salgui.run(x, p).output, photographs(26))
+        seconds = median_seconds(lambda x, p=preset: salgui.run(x, p).output, photographs(61))
         yield Row(f"`{preset}`", seconds, *TARGETS.get(preset, ()))
         if preset == "sim":
-            yield Row("`sim`, and every map read", median_seconds(_read_all, photographs(26)))
+            yield Row("`sim`, and every map read", median_seconds(_read_all, photographs(61)))
