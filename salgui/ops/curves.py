@@ -34,16 +34,6 @@ def sigmoid(r: Array, alpha: float, beta: float, out: Array) -> None:
 
 
 @compiled
-def stairs(z: Array, bins: int, slope: float, offset: float, out: Array) -> None:
-    """A straight line's height at the middle of each value's bin, of equal bins from 0 to 1."""
-    single = np.float32
-    z, stepped = z.ravel(), out.ravel()
-    rise, first = single(slope / bins), single(offset + slope / bins / 2)
-    for i in range(z.size):
-        stepped[i] = first + rise * min(np.floor(z[i] * single(bins)), single(bins - 1))
-
-
-@compiled
 def steps(z: Array, heights: Array, out: Array) -> None:
     """The height of each value's bin, of equal bins from 0 to 1."""
     z, stepped = z.ravel(), out.ravel()

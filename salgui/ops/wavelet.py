@@ -82,10 +82,10 @@ def plane_shape(approximation: Array, level: int, shape: Shape) -> Shape:
 def recompose(levels: Sequence[Sequence[Term]], residual: Array, shape: Shape) -> Array:
     """The image from each scale's planes, finest first, up to three at each."""
     image = residual.copy()
-    for level, planes in reversed(list(enumerate(levels))):
+    for level, terms in reversed(list(enumerate(levels))):
         rows, columns = _level_shape(shape, level, _INVERSE_MARGIN if level else 0)
         finer = empty((min(rows, 2 * image.shape[0]), min(columns, 2 * image.shape[1])))
-        _enlarge_and_add(image, finer, *as_three(planes, finer))
+        _enlarge_and_add(image, finer, *as_three([term.straight() for term in terms], finer))
         image = finer
     return image
 

@@ -113,12 +113,17 @@ def test_ecsf_peaks_at_the_fourth_scale_and_is_flat_past_it():
 
 @pytest.mark.parametrize("readout", ["inverse", "sum", "perceived"])
 @pytest.mark.parametrize("l1", ["wavelet", "undecimated", "dwt"])
-def test_read_outs_give_the_same_from_weights_that_are_written_out(run, l1, readout):
-    result = run(PHOTO, "sim", f"l1={l1}", f"readout={readout}", "mute=orientation:vertical")
+@pytest.mark.parametrize("l4", ["ecsf", "quantised"])
+def test_read_outs_give_the_same_from_weights_that_are_written_out(run, l1, l4, readout):
+    stages = f"l1={l1}", f"l4={l4}", f"readout={readout}"
+    result = run(PHOTO, "sim", *stages, "mute=orientation:vertical")
     z, weights = result.layers["l3"], result.input_to("readout")
     for key, plane in weights.items():
         curve = Ecsf().sensitivity(key.channel)
-        expected = z[key].values * curve.g(key.scale) + curve.k(key.scale)
+        middles = (np.minimum(np.floor(z[key].values * 20), 19) + 0.5) / 20
+        expected = (z[key].values if l4 == "ecsf" else middles) * curve.g(key.scale) + curve.k(
+            key.scale
+        )
         np.testing.assert_allclose(plane.values, expected, rtol=1e-5, atol=1e-30)
     written = weights.with_planes({k: p.with_values(p.values) for k, p in weights.items()})
     for key, plane in result.pipeline["readout"](written, result.context()).items():

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from salgui.maps import Array, Key, Maps
-from salgui.ops.curves import stairs, steps
+from salgui.ops.curves import steps
 from salgui.ops.deferred import DeferredMaps
 from salgui.ops.totals import Term, TermPlane
 from salgui.parameters import parameter
@@ -83,29 +83,37 @@ class Weighting(Pointwise):
     provides = (POSITIVE,)
 
 
-class _Straight(Weighting):
+class _Sensitive(Weighting):
     """The read-outs apply these weights as they add up, which saves writing a whole layer."""
 
     def sensitivity(self, channel: str) -> Sensitivity:
         raise NotImplementedError
 
+    def curve(self, channel: str, scale: int) -> tuple[float, float, int]:
+        """The slope, offset and bins of a `Term`."""
+        return *self.sensitivity(channel).ecsf(scale), 0
+
     def response(self, key: Key, values: Array) -> Array:
-        return Term(values, *self.sensitivity(key.channel).ecsf(key.scale)).total()
+        return Term(values, *self.curve(key.channel, key.scale)).total()
 
     def __call__(self, maps: Maps, context: Context) -> Maps:
-        line = cache(lambda channel, scale: self.sensitivity(channel).ecsf(scale))
-        planes = {key: TermPlane(z, *line(key.channel, key.scale)) for key, z in maps.items()}
+        curve = cache(self.curve)
+        planes = {key: TermPlane(z, *curve(key.channel, key.scale)) for key, z in maps.items()}
         return DeferredMaps(planes, maps.shape, transform=maps.transform)
 
 
-class _Stepped(Weighting, InPlace):
-    needs = (UNIT,)
+class Ecsf(_Sensitive):
+    """Weights each contrast by how visible its scale is: the middle scales count most.
 
-    def curve(self, key: Key) -> tuple[str, int]:
-        return key.channel, key.scale
+    The defaults were fitted to eye movements. Intensity has one curve; all other channels share
+    a second.
+    """
 
+    kind = "ecsf"
+    title = "Sensitivity (ECSF)"
+    source = "Murray, Vanrell, Otazu & Parraga, CVPR 2011; thesis eq. 2.4-2.6"
+    order = 0
 
-class _Fitted(Weighting):
     gain: float = _field("gain", 4.981624)
     peak: float = _field("peak", 4.0)
     fine_width: float = _field("fine_width", 1.021035)
@@ -124,20 +132,7 @@ class _Fitted(Weighting):
         return Sensitivity(*_FIELDS[prefix](self))
 
 
-class Ecsf(_Fitted, _Straight):
-    """Weights each contrast by how visible its scale is: the middle scales count most.
-
-    The defaults were fitted to eye movements. Intensity has one curve; all other channels share
-    a second.
-    """
-
-    kind = "ecsf"
-    title = "Sensitivity (ECSF)"
-    source = "Murray, Vanrell, Otazu & Parraga, CVPR 2011; thesis eq. 2.4-2.6"
-    order = 0
-
-
-class Quantised(_Fitted, _Stepped):
+class Quantised(Ecsf):
     """The ECSF in steps: contrast falls into equal bins, each with the weight of its middle.
 
     A bin at a scale is one word of the thesis's visual code.
@@ -148,14 +143,15 @@ class Quantised(_Fitted, _Stepped):
     equation = r"\alpha = \frac{\lfloor n z \rfloor + 1/2}{n}\,g(s) + k(s)"
     source = "Thesis section 3.3.1"
     order = 1
+    needs = (UNIT,)
 
     bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
 
-    def fill(self, key: Key, values: Array, out: Array) -> None:
-        stairs(values, self.bins, *self.sensitivity(key.channel).ecsf(key.scale), out)
+    def curve(self, channel: str, scale: int) -> tuple[float, float, int]:
+        return *self.sensitivity(channel).ecsf(scale), self.bins
 
 
-class Random(_Stepped):
+class Random(Weighting, InPlace):
     """Gives each bin of contrast at each scale a random weight: a control for the ECSF."""
 
     kind = "random"
@@ -163,16 +159,20 @@ class Random(_Stepped):
     equation = r"\alpha = A_{c,\,s,\,\lfloor n z \rfloor},\quad A \sim U(0, 1)"
     source = "Thesis section 4.3.4"
     order = 60
+    needs = (UNIT,)
 
     seed: int = parameter(0, 0, 999, help="The same seed gives the same weights.")
     bins: int = parameter(20, 2, 100, help="The number of steps from no contrast to full.")
+
+    def curve(self, key: Key) -> tuple[str, int]:
+        return key.channel, key.scale
 
     def fill(self, key: Key, values: Array, out: Array) -> None:
         generator = np.random.default_rng([self.seed, key.scale, zlib.crc32(key.channel.encode())])
         steps(values, generator.random(self.bins, np.float32), out)
 
 
-class InductionEcsf(_Straight):
+class InductionEcsf(_Sensitive):
     """The ECSF fitted to brightness and colour matches.
 
     Weights above 1 push a patch away from its surround (contrast); weights below 1 blend it in
