@@ -33,7 +33,7 @@ def window_rows():
     from tests.gui.driving import pause, settle
 
     dataset = salgui.open_dataset(TORONTO)
-    with timed_window() as window, tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"], timed_window() as window:
         window.state.cell("dataset", None).set(dataset)
         window.state.scene.set(Scene(salgui.read_picture(dataset[0].path)))
         window.state.edit({"l3": "sigmoid"})
