@@ -30,7 +30,16 @@ def test_closing_ends_the_compiler_and_the_next_launch_tries_again(window):
 
 
 def test_tabs_built_while_idle_start_no_work_and_change_nothing(window):
-    before = window.snapshot()
+    before, started = window.snapshot(), set()
+
+    def follow(worker):
+        worker.busy_changed.connect(lambda: started.add(worker.label))
+
+    for worker in window.state.workers:
+        follow(worker)
+    window.state.worker_added.connect(follow)
     wait_until(lambda: set(window.tabs.built) >= set(window.tabs.offered))
-    assert not any(worker.busy for worker in window.state.workers if worker.label)
+    settle(window)
+    # A new view asks for one redraw, and its modules are imported by a worker without a label.
+    assert started <= {"Computing", ""}
     assert window.snapshot() == before
