@@ -30,11 +30,12 @@ def points(dataset):
     return {i.name: sorted(zip(i.fixations.x, i.fixations.y, strict=True)) for i in dataset}
 
 
-def test_official_toronto_layout(tmp_path):
+@pytest.mark.parametrize("compressed", [False, True])
+def test_official_toronto_layout(tmp_path, compressed):
     home = tmp_path / "eyetrackingdata" / "fixdens"
     write_images(home, ["d1.jpg", *(f"Original Image Set/{n}.jpg" for n in (1, 2, 3, 4))])
     masks = [mask((3, 7), (300, 0)), mask(), mask((0, 239)), mask((1, 1), shape=(9, 9))]
-    scipy.io.savemat(home / "origfixdata.mat", {"white": cells(masks)})
+    scipy.io.savemat(home / "origfixdata.mat", {"white": cells(masks)}, do_compression=compressed)
     dataset = open_dataset(tmp_path)
     assert points(dataset) == {"1.jpg": [(3, 7), (300, 0)], "3.jpg": [(0, 239)]}
     assert dataset.left_out == {"with no fixations": 1, "unusable": 1}

@@ -1,5 +1,6 @@
 """The folder layouts of public datasets."""
 
+import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,12 +17,22 @@ from salgui.evaluation.datasets.model import Dataset, Fixations
 from salgui.evaluation.datasets.options import ImportOptions
 from salgui.files.images import read_picture
 
+_PIECE_BYTES = 2048
+
 
 class _Marks(NamedTuple):
     """All that is kept of a mask."""
 
     shape: tuple[int, ...]
     fixations: Fixations
+
+
+class _PiecemealReader(io.BufferedReader):
+    """Gives little at a time. SciPy holds the interpreter while it unpacks each read, which
+    freezes the window, and nearly empty masks unpack to hundreds of times their size."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size and min(size, _PIECE_BYTES))
 
 
 def toronto(folder: Path, files: Sequence[Path], options: ImportOptions) -> Dataset | None:
@@ -32,7 +43,7 @@ def toronto(folder: Path, files: Sequence[Path], options: ImportOptions) -> Data
     numbered = [p for p in images_among(files) if p.stem.isdecimal() and source.parent in p.parents]
     collector = Collector(_first_folder(numbered, source), options)
     by_number = {int(path.stem): path for path in collector.images}
-    with _variable(source, "white") as masks:
+    with _variable(source, "white", _PiecemealReader) as masks:
         for number, mask in enumerate(masks.ravel(), 1):
             _add_marks(collector, by_number.get(number), _marks(mask))
     return collector.dataset(folder, "Toronto", [source])
@@ -167,12 +178,15 @@ def _struct(cell: Any) -> Any:
 
 
 @contextmanager
-def _variable(path: Path, name: str) -> Iterator[Any]:
+def _variable(
+    path: Path, name: str, reader: type[io.BufferedReader] = io.BufferedReader
+) -> Iterator[Any]:
     """One variable of a MATLAB file; a file that is not laid out as expected gives one line."""
     from scipy.io import loadmat
 
     try:
-        yield loadmat(path, variable_names=[name])[name]
+        with reader(io.FileIO(path)) as file:
+            yield loadmat(file, variable_names=[name])[name]
     except SalguiError:
         raise
     except Exception as error:  # scipy raises a dozen kinds for a damaged file
