@@ -139,7 +139,7 @@ def test_ctrl_c_stops_the_command_and_the_next_one_resumes(study, journals, powe
         text=True,
         preexec_fn=heed_ctrl_c,
     ) as process:
-        while not list(journals.rglob("*.npy")):
+        while not list(journals.rglob("[!.]*.npy")):  # A hidden file is only a draft.
             assert process.poll() is None
             time.sleep(0.005)
         process.send_signal(signal.SIGINT)

@@ -29,7 +29,7 @@ window = open_window()
 settle(window)
 window.state.scene.set(Scene(salgui.Picture(np.full((40, 50, 3), 7, np.uint8), "pasted image")))
 window.state.edit({"l3": "sigmoid", "l3.alpha": 0.25})
-wait_until(lambda: any(user_folder().glob("autosave/*/*.salgui")))
+wait_until(lambda: any(user_folder().glob("autosave/*/last.salgui")))
 os._exit(9)
 """
 
@@ -91,7 +91,7 @@ def test_after_a_kill_the_last_state_is_offered(window, user_folder, pytestconfi
     killed = subprocess.run([sys.executable, "-c", KILLED], cwd=pytestconfig.rootpath)
     assert killed.returncode == 9
     window.state.edit({"l1.scales": 3})
-    wait_until(lambda: len(list(user_folder.glob("autosave/*/*.salgui"))) == 2)
+    wait_until(lambda: len(list(user_folder.glob("autosave/*/last.salgui"))) == 2)
 
     # The first window still runs, so its newer state is not the one on offer.
     second = open_window()
