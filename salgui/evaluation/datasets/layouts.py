@@ -29,7 +29,10 @@ class _Marks(NamedTuple):
 
 class _PiecemealReader(io.BufferedReader):
     """Gives little at a time. SciPy holds the interpreter while it unpacks each read, which
-    freezes the window, and nearly empty masks unpack to hundreds of times their size."""
+    freezes the window, and nearly empty masks unpack to hundreds of times their size.
+
+    Only for cell arrays: a plain matrix may be in a version 4 file, which needs whole reads.
+    """
 
     def read(self, size: int | None = -1, /) -> bytes:
         return super().read(size and min(size, _PIECE_BYTES))
